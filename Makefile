@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# uv does not read pip's settings, so pass on the ones that say where packages are.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt \
+	$(foreach links,$(PIP_FIND_LINKS),--find-links "$(links)") \
+	$(if $(PIP_INDEX_URL),--default-index "$(PIP_INDEX_URL)")
+
+.PHONY: install demo test lint benchmark
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else \
+		"io-pipeline needs Python 3.11 to 3.13: try make PYTHON=python3.13")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(INSTALL) --editable ".[dev]"
+	touch $@
+
+demo: install
+	$(BIN)/io-pipeline demo
+
+test: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -rs
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint --processes 2 sql
+
+benchmark: install
+	$(INSTALL) --editable ".[benchmarks]"
+	$(BIN)/python -m benchmarks

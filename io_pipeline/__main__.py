@@ -1,0 +1,3 @@
+from io_pipeline.cli import main
+
+main()

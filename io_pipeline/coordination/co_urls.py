@@ -1,0 +1,84 @@
+"""One month of URL shares through the co-share engine, into a Parquet file."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from io_pipeline.coordination.sweep import Counts, Shares, Sweep
+from io_pipeline.errors import UserError
+from io_pipeline.lake.cells import Facts
+from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.months import first_second, shift_month
+from io_pipeline.lake.views import open_posts
+
+SEPARATOR = "\x1f"
+_LABELS = pa.dictionary(pa.int32(), pa.string())
+_SCHEMA = pa.schema(
+    {"month": _LABELS, "lead_node": _LABELS, "lag_node": _LABELS, "tau": pa.int16(), "n": pa.int64()}
+)
+
+
+def code_nodes(labels: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array, np.ndarray]:
+    """Each share's node code, each node's label, and its account's rank by id and then platform."""
+    coded = pc.dictionary_encode(labels.combine_chunks())
+    parts = pc.split_pattern(coded.dictionary, SEPARATOR)
+    accounts = pc.binary_join_element_wise(pc.list_element(parts, 2), pc.list_element(parts, 1), SEPARATOR)
+    return coded.indices.to_numpy(), coded.dictionary, pc.rank(accounts, tiebreaker="dense").to_numpy()
+
+
+def write_histogram(lake: Lake, campaigns: list[str], month: str, target: Path) -> Facts:
+    settings, start = lake.settings.coordination, first_second(month)
+    with open_posts(lake, campaigns, [shift_month(month, -1), month]) as database:
+        rows = database.arrow(
+            "features/timed_shares", since_second=start - 60 * settings.bins, excluded=settings.exclude_urls
+        )
+    urls = pc.dictionary_encode(rows["url"].combine_chunks())
+    nodes, labels, accounts = code_nodes(rows["node"])
+    shares = Shares(urls.indices.to_numpy(), rows["second"].to_numpy(), nodes, accounts)
+    sweep = Sweep(shares, settings.bins, first_second=start)
+    check_size(sweep, urls.dictionary, month, settings.max_pairs)
+
+    led = np.zeros((len(labels), 2), np.int64)
+    with pq.ParquetWriter(
+        target, _SCHEMA, compression="snappy", write_statistics=False, store_schema=False,
+        use_dictionary=["month", "lead_node", "lag_node", "tau", "n"], dictionary_pagesize_limit=2**28,
+        write_batch_size=2**14,
+    ) as writer:  # fmt: skip
+        for piece in sweep.pieces():
+            writer.write_table(_labelled(piece, labels, month), row_group_size=len(piece.n))
+            firsts = np.flatnonzero(np.append(True, piece.lead[1:] != piece.lead[:-1]))
+            led[piece.lead[firsts], 0] = np.diff(firsts, append=len(piece.n))
+            led[piece.lead[firsts], 1] = np.add.reduceat(piece.n, firsts)
+    node_campaigns = pc.list_element(pc.split_pattern(labels, SEPARATOR), 0)
+    by_campaign = {name: led[np.asarray(pc.equal(node_campaigns, name))].sum(axis=0) for name in campaigns}
+    return {
+        "rows": int(led[:, 0].sum()),
+        "co_urls": int(led[:, 1].sum()),
+        "led_by": {name: totals.tolist() for name, totals in by_campaign.items() if totals.any()},
+    }
+
+
+def _labelled(piece: Counts, labels: pa.Array, month: str) -> pa.Table:
+    def named(codes: np.ndarray, names: pa.Array) -> pa.Array:
+        # Every row group stores its dictionary, so a large one is cut to the names in use.
+        if len(names) > len(codes) // 16:
+            is_used = np.zeros(len(names), bool)
+            is_used[codes] = True
+            codes, names = (np.cumsum(is_used, dtype=np.int32) - 1)[codes], names.filter(is_used)
+        return pa.DictionaryArray.from_arrays(codes, names, safe=False)
+
+    months = named(np.zeros(len(piece.n), np.int32), pa.array([month]))
+    return pa.table([months, named(piece.lead, labels), named(piece.lag, labels), piece.tau, piece.n], schema=_SCHEMA)
+
+
+def check_size(sweep: Sweep, urls: pa.Array, month: str, max_pairs: int) -> None:
+    pairs = sweep.candidates_by_object()
+    if pairs.sum() > max_pairs:
+        largest = ", ".join(f"{urls[code]} ({pairs[code]:,})" for code in np.argsort(-pairs)[:3] if pairs[code])
+        raise UserError(
+            f"{month} would have {pairs.sum():,} pairs of shares, over the limit of {max_pairs:,}. Most come "
+            f"from {largest}. Name such URLs in coordination.exclude_urls, or raise coordination.max_pairs."
+        )

@@ -1,0 +1,1 @@
+"""From dump files to the `posts` table, and the per-cell tables that follow from it."""

@@ -1,0 +1,76 @@
+"""From the paths that a campaign names to the files that it reads."""
+
+import glob
+import os
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+from io_pipeline.errors import UserError
+from io_pipeline.lake.campaigns import Campaign
+from io_pipeline.lake.home import Home
+
+SIMULATED_MARKER = "SIMULATED.txt"
+_PAPERWORK_SUFFIXES = {".md", ".pdf", ".md5", ".sha1", ".sha256", ".torrent", ".crc"}
+_PAPERWORK_WORDS = ("readme", "license", "licence", "sha256sums", "md5sums")
+_SYSTEM_NAMES = {"__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS", SIMULATED_MARKER}
+
+
+def is_paperwork(path: PurePath) -> bool:
+    """What sits beside dumps and is plainly not one. Anything else must be readable, or rows could be lost."""
+    name = path.name.lower()
+    return (
+        any(part.startswith((".", "~$")) or part in _SYSTEM_NAMES for part in path.parts)
+        or path.suffix.lower() in _PAPERWORK_SUFFIXES
+        or (path.suffix.lower() in ("", ".txt") and any(word in name for word in _PAPERWORK_WORDS))
+    )
+
+
+def stored_path(given: str, home: Home) -> str:
+    """Absolute, except inside the home, where a relative path lets the home move."""
+    path = Path(given).expanduser()
+    if not path.exists() and glob.has_magic(given):
+        return str(Path(glob.escape(str(Path.cwd()))) / path)
+    path = Path(os.path.normpath(path.absolute()))
+    return str(path.relative_to(home.root) if home.root in path.parents else path)
+
+
+def _files_under(folder: Path, home: Home) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise UserError(f"Cannot list {error.filename}: {error.strerror}.")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        folders[:] = [
+            name
+            for name in folders
+            if not is_paperwork(PurePath(name)) and Path(parent, name).resolve() != home.root
+        ]
+        yield from (Path(parent, name) for name in names if not is_paperwork(PurePath(name)))
+
+
+def _matching_files(pattern: str, home: Home) -> Iterator[Path]:
+    path = home.root / Path(pattern).expanduser()
+    if path.is_file():
+        yield path
+        return
+    matches = [path] if path.exists() else [Path(match) for match in glob.glob(str(path), recursive=True)]  # noqa: PTH207
+    if not matches:
+        raise UserError(f"No such file or folder: {path}")
+    for match in matches:
+        if match.is_dir():
+            yield from _files_under(match, home)
+        elif not is_paperwork(PurePath(match.name)):
+            yield match
+
+
+def find_files(campaign: Campaign, home: Home) -> list[Path]:
+    """Each file once, in a fixed order."""
+    files: dict[Path, Path] = {}
+    for pattern in campaign.paths:
+        found = sorted(_matching_files(pattern, home))
+        if not found:
+            raise UserError(f"{home.root / pattern} holds no dump files.")
+        for file in found:
+            if not file.is_file():
+                raise UserError(f"No such file or folder: {file}")
+            files.setdefault(file.resolve(), file)
+    return sorted(files.values())

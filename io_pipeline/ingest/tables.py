@@ -1,0 +1,88 @@
+"""The tables that follow from one `posts` cell alone: URL shares, domain counts and account activity."""
+
+from pathlib import Path
+
+from io_pipeline.ingest.domains import is_shortener, registered_domain
+from io_pipeline.ingest.expansions import expansions_cell
+from io_pipeline.lake.cells import Facts
+from io_pipeline.lake.database import Database, sql_fingerprint
+from io_pipeline.lake.files import fingerprint
+from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.views import open_posts
+
+CELL_TABLES = ("url_shares", "domain_counts", "account_activity")
+_LINK_SQL = ("macros/*", "features/links", "features/resolved_links", "features/url_shares")
+
+
+def cell_fingerprint(lake: Lake, table: str, campaign: str, month: str) -> str:
+    """What the cell's record would hold if it were built now."""
+    return fingerprint(
+        lake.cell("posts", campaign=campaign, month=month).facts.get("fingerprint"),
+        expansions_cell(lake, campaign).facts.get("content"),
+        lake.settings.links.shorteners,
+        sql_fingerprint(*_LINK_SQL, f"features/{table}"),
+    )
+
+
+def stale_months(lake: Lake, campaign: str, tables: tuple[str, ...] = CELL_TABLES) -> list[str]:
+    return [
+        month
+        for month in lake.months(campaign)
+        if not all(
+            lake.cell(table, campaign=campaign, month=month).is_current(cell_fingerprint(lake, table, campaign, month))
+            for table in tables
+        )
+    ]
+
+
+def refresh_cell(lake: Lake, table: str, campaign: str, month: str) -> Facts:
+    """Build one cell if it is stale. A month without posts has no cell."""
+    posts = lake.cell("posts", campaign=campaign, month=month)
+    if not posts.path.exists():
+        return {"rows": 0}
+    if table != "url_shares":
+        refresh_cell(lake, "url_shares", campaign, month)
+
+    def build(target: Path) -> Facts:
+        with lake.connect() as database:
+            database.attach("posts", [posts.path])
+            if table == "url_shares":
+                return _write_url_shares(lake, campaign, database, target)
+            database.attach("url_shares", lake.files("url_shares", [campaign], [month]))
+            return {"rows": database.write(f"features/{table}", target)}
+
+    cell = lake.cell(table, campaign=campaign, month=month)
+    return cell.refresh(cell_fingerprint(lake, table, campaign, month), build)
+
+
+def _write_url_shares(lake: Lake, campaign: str, database: Database, target: Path) -> Facts:
+    import pyarrow as pa
+
+    expansions = expansions_cell(lake, campaign).path
+    database.attach("link_expansions", [expansions] if expansions.exists() else [])
+    database.table("features/links")
+    database.table("features/resolved_links")
+    hosts = [host for (host,) in database.run("features/hosts").fetchall()]
+    shortened = [is_shortener(host, lake.settings.links.shorteners) for host in hosts]
+    domains = [None if is_short else registered_domain(host) for host, is_short in zip(hosts, shortened, strict=True)]
+    schema = pa.schema({"host": pa.string(), "domain": pa.string(), "is_shortened": pa.bool_()})
+    database.register("hosts", pa.table([hosts, domains, shortened], schema=schema))
+    rows = database.write("features/url_shares", target)
+    database.attach("url_shares", [target])
+    return {"rows": rows, **database.row("features/share_counts")}
+
+
+def attach_additive(lake: Lake, database: Database, campaigns: list[str], *tables: str) -> None:
+    """Give `database` these tables over the campaigns, with every post counted once.
+
+    A cell counts what its own campaign holds. So the months in which campaigns repeat each other's posts
+    are counted again, by the same SQL, from the resolved posts.
+    """
+    with open_posts(lake, campaigns) as everything:
+        contested = [month for (month,) in everything.run("features/contested_months").fetchall()]
+    months = sorted({month for campaign in campaigns for month in lake.months(campaign)} - set(contested))
+    with open_posts(lake, campaigns, contested) as resolved:
+        for table in tables:
+            database.attach(f"{table}_cells", lake.files(table, campaigns, months))
+            database.register(f"{table}_recounted", resolved.arrow(f"features/{table}"))
+            database.union(table, f"{table}_cells", f"{table}_recounted")

@@ -1,0 +1,59 @@
+"""A home opened with its settings and campaigns: what every step reads from and writes to."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from io_pipeline.errors import UserError
+from io_pipeline.lake.campaigns import Campaign, read_campaigns
+from io_pipeline.lake.cells import DATA_NAME, Cell
+from io_pipeline.lake.database import Database
+from io_pipeline.lake.files import read_yaml
+from io_pipeline.lake.home import Home
+from io_pipeline.settings import parse_settings
+
+
+class Lake:
+    def __init__(self, home: Home, overrides: Sequence[str] = ()) -> None:
+        self.home = home
+        self.overrides = list(overrides)
+        self.settings = parse_settings(read_yaml(home.settings_file), overrides)
+        self.campaigns = read_campaigns(home)
+        self._database: Database | None = None
+        self._opening = threading.Lock()
+
+    def campaign(self, name: str) -> Campaign:
+        if name not in self.campaigns:
+            known = ", ".join(sorted(self.campaigns)) or "none"
+            raise UserError(f"There is no campaign named {name!r} (registered: {known}).")
+        return self.campaigns[name]
+
+    def connect(self) -> Database:
+        """A new connection, for one thread."""
+        with self._opening:
+            if self._database is None:
+                if self.home.format_file.exists():
+                    self.home.scratch.mkdir(exist_ok=True)
+                self._database = Database.open(self.settings.lake.memory_limit, self.home.scratch)
+            return self._database.session()
+
+    def cell(self, table: str, **keys: str) -> Cell:
+        folder = self.home.lake.joinpath(table, *(f"{key}={value}" for key, value in keys.items()))
+        return Cell(self.home, folder)
+
+    def keys(self, table: str, key: str, **within: str) -> list[str]:
+        """The values of `key` for which a cell exists."""
+        files = self.cell(table, **within).folder.glob(f"{key}=*/{DATA_NAME}")
+        return sorted(file.parent.name.partition("=")[2] for file in files)
+
+    def months(self, campaign: str) -> list[str]:
+        """The months in which a campaign has posts."""
+        return self.keys("posts", "month", campaign=campaign)
+
+    def files(self, table: str, campaigns: Iterable[str], months: Iterable[str] | None = None) -> list[Path]:
+        """The existing files of a table that is partitioned by campaign."""
+        folders = [self.cell(table, campaign=campaign).folder for campaign in campaigns]
+        if months is None:
+            return [file for folder in folders for file in sorted(folder.glob(f"*/{DATA_NAME}"))]
+        files = (folder / f"month={month}" / DATA_NAME for month in months for folder in folders)
+        return [file for file in files if file.exists()]

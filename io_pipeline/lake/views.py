@@ -1,0 +1,36 @@
+"""Connections on which the lake's cells appear as the views that users and studies query."""
+
+from collections.abc import Iterable, Sequence
+
+from io_pipeline.lake.cells import DATA_NAME
+from io_pipeline.lake.database import Database
+from io_pipeline.lake.lake import Lake
+
+
+def open_posts(lake: Lake, campaigns: Iterable[str], months: Sequence[str] | None = None) -> Database:
+    """`posts` and `url_shares` as if these campaigns were the only ones, with repeats between them resolved."""
+    chosen = set(campaigns)
+    ranked = [name for name in lake.campaigns if name in chosen]
+    database = lake.connect()
+    database.bind(precedence=ranked, roles=[lake.campaigns[name].role for name in ranked])
+    for table in ("posts", "url_shares"):
+        database.attach(f"{table}_cells", lake.files(table, ranked, months))
+    for view in ("repeated_posts", "posts", "url_shares"):
+        database.view(f"views/{view}")
+    return database
+
+
+def open_views(lake: Lake) -> Database:
+    """Every public view, over all registered campaigns."""
+    database = open_posts(lake, lake.campaigns)
+    for table in ("rejected_rows", "profiles"):
+        database.attach(table, lake.files(table, lake.campaigns))
+    for alias, table in [
+        ("histogram_cells", "co_url_histograms"),
+        ("censored_edges", "censored_edges"),
+        ("metrics", "metrics"),
+    ]:
+        database.attach(alias, sorted(lake.cell(table).folder.rglob(DATA_NAME)))
+    for view in ("accounts", "co_url_histograms"):
+        database.view(f"views/{view}")
+    return database

@@ -1,0 +1,2 @@
+-- One row per whole link.
+select * from canonical_urls('links')

@@ -1,0 +1,3 @@
+-- One row per month in which several campaigns hold the same post.
+select distinct month from repeated_posts
+order by month

@@ -1,0 +1,61 @@
+-- Ids, counts, booleans and lists, as dumps and spreadsheets write them.
+
+create macro tidy(raw) as nullif(trim(raw, e' \t\r\n' || chr(160)), '');
+
+create macro is_null_word(raw) as lower(raw) in ('nan', 'null', 'none', 'na', 'n/a', '#n/a', '<na>', '\n');
+
+-- `123.0` is how a column with gaps comes out of pandas. From 16 digits on, the `.0` marks lost digits.
+create macro clean_id(raw) as case
+    when contains(raw, '.') then regexp_replace(tidy(raw), '^(\d{1,15})\.0+$', '\1')
+    else tidy(raw)
+end;
+
+create macro optional_id(raw) as case when not is_null_word(raw) then clean_id(raw) end;
+
+-- 8.36e+17, 836000000000000000, or a long number that went through a float.
+create macro is_rounded_id(id) as regexp_full_match(
+    id, '\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+|[1-9]\d{5,8}0{10}|\d{16,}\.0+'
+);
+
+-- A count is whole, so groups of three digits are thousands whatever separates them.
+create macro parse_count(raw) as case
+    when regexp_full_match(raw, '\d{1,3}([,. ''\x{a0}\x{202f}]\d{3})+')
+        then try_cast(regexp_replace(raw, '\D', '', 'g') as bigint)
+    else coalesce(try_cast(raw as bigint), try_cast(replace(raw, ',', '.') as bigint))
+end;
+
+create macro parse_boolean(raw) as coalesce(
+    try_cast(raw as boolean),
+    case
+        when lower(tidy(raw)) in ('true', 'yes', 't', 'y', '1', '1.0', '1,0') then true
+        when lower(tidy(raw)) in ('false', 'no', 'f', 'n', '0', '0.0', '0,0') then false
+    end
+);
+
+-- Python's escapes are JSON's, apart from \', \xNN and \UNNNNNNNN.
+create macro unescape(item) as array_to_string(
+    list_transform(
+        regexp_extract_all(item, '(?s)(\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\U[0-9a-fA-F]{8}|\\.|[^\\]+'),
+        lambda piece: case
+            when piece[1] != '\' then piece
+            when piece[2] in ('x', 'U') then coalesce(try(chr(('0x' || piece[3:])::integer)), piece)
+            else coalesce(try(json_extract_string('"' || piece || '"', '$')), piece[2:])
+        end
+    ),
+    ''
+);
+
+-- ['a', "it's"], ["a","b"], [a, b], or items separated by spaces. No item of ours holds a space unquoted.
+create macro parse_list(raw) as case
+    when raw is null or raw in ('', '[]') or is_null_word(raw) then []::varchar[]
+    when regexp_matches(raw, '^\s*\[.*\]\s*$', 's')
+        then list_transform(
+            regexp_extract_all(tidy(raw)[2:-2], '''([^''\\]|\\.)*''|"([^"\\]|\\.)*"|[^\s,]\S*'),
+            lambda item: case
+                when item[1] not in ('''', '"') then rtrim(item, ',')
+                when contains(item, '\') then unescape(item[2:-2])
+                else item[2:-2]
+            end
+        )
+    else regexp_extract_all(regexp_replace(raw, '[,;|](\s|$|(https?://))', ' \2', 'g'), '\S+')
+end;

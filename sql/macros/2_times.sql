@@ -1,0 +1,73 @@
+-- Times as dumps and spreadsheets write them. Results are UTC, and a time without a zone is UTC already.
+
+-- 1/2/2017 and 01.02.17: dates that could be day-first or month-first.
+create macro has_two_orders(raw) as regexp_matches(raw, '^\s*\d{1,2}[/.-]\d{1,2}[/.-](\d{4}|\d\d)(\D|$)');
+
+create macro date_part_number(raw, place) as try_cast(regexp_extract_all(raw, '\d+')[place] as integer);
+
+-- Seconds, milliseconds, microseconds or nanoseconds: from 2005 on, their sizes do not overlap.
+create macro from_epoch(number) as try(make_timestamp(1000000 * floor(
+    number / case when number < 1e11 then 1 when number < 1e14 then 1e3 when number < 1e17 then 1e6 else 1e9 end
+)::bigint));
+
+create macro parse_date(raw, date_order) as case
+    when not has_two_orders(raw)
+        then try_strptime(
+            regexp_replace(regexp_replace(raw, '^[A-Za-z]+day,? |^(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ', ''),
+            '[\s,./-]+', ' ', 'g'),
+            ['%Y %m %d', '%d %b %y', '%d %b %Y', '%d %B %Y', '%b %d %Y', '%B %d %Y']
+        )
+    when date_order = 'day-first'
+        then try_strptime(regexp_replace(raw, '\D', ' ', 'g'), ['%d %m %y', '%d %m %Y'])
+    when date_order = 'month-first' or date_part_number(raw, 1) = date_part_number(raw, 2)
+        then try_strptime(regexp_replace(raw, '\D', ' ', 'g'), ['%m %d %y', '%m %d %Y'])
+end;
+
+-- Zone abbreviations such as CST and IST name several zones each, so they do not match.
+create macro split_time(raw) as regexp_extract(
+    regexp_replace(tidy(raw), '[\s\x{a0}\x{202f}]+', ' ', 'g'),
+    '(?i)^([^:]*?\d)(?:(?:T|,? (?:at )?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([AP]M)?'
+    || ' ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?(?: UTC)?)?$',
+    ['day', 'hours', 'minutes', 'seconds', 'half', 'zone_sign', 'zone_hours', 'zone_minutes']
+);
+
+create macro or_zero(digits) as ('0' || digits)::integer;
+
+create macro join_time(parts, date_order) as try(
+    parse_date(parts.day, date_order)::date + make_time(
+        case
+            when parts.half = '' or or_zero(parts.hours) > 12 then or_zero(parts.hours)
+            else or_zero(parts.hours) % 12 + if(upper(parts.half) = 'PM', 12, 0)
+        end,
+        or_zero(parts.minutes),
+        or_zero(parts.seconds)
+    ) - to_minutes(
+        if(parts.zone_sign = '-', -1, 1) * (60 * or_zero(parts.zone_hours) + or_zero(parts.zone_minutes))
+    )
+);
+
+-- The common spellings come first, as they need no taking apart.
+create macro parse_time(raw, date_order) as case
+    when raw is null then null::timestamp
+    when regexp_full_match(raw, '\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:\d\d)?)?)?')
+        then date_trunc('second', make_timestamp(epoch_us(try_cast(raw as timestamptz))))
+    when regexp_full_match(raw, '\s*(\d+([.,]\d+)?|\d[.,]\d{9,}[eE]\+?\d+)\s*')
+        then from_epoch(try_cast(replace(raw, ',', '.') as double))
+    when regexp_full_match(raw, '\s*\w{3} \w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}\s*')
+        then make_timestamp(epoch_us(try_strptime(raw, '%a %b %d %H:%M:%S %z %Y')))
+    else list_transform([split_time(raw)], lambda parts: join_time(parts, date_order))[1]
+end;
+
+create macro stated_precision(raw) as case
+    when regexp_matches(raw, '(^|[ T])\d{1,2}:\d\d:\d\d|^\s*[\d.,]{9,}([eE]\+?\d+)?\s*$')
+        and not regexp_full_match(raw, '\s*\d+\.\d+\.\d+\s*')
+        then 'second'
+    when contains(raw, ':') then 'minute'
+    else 'day'
+end;
+
+-- Since November 2010, a tweet's id holds its time in milliseconds above the lowest 22 bits.
+create macro snowflake_time(id) as case
+    when regexp_full_match(id, '\d{12,19}')
+        then make_timestamp(((try_cast(id as bigint) >> 22) + 1288834974657) // 1000 * 1000000)
+end;

@@ -1,0 +1,139 @@
+-- The columns of each stored table. A connection sees these empty tables until files are attached.
+
+create table posts_cells (
+    campaign varchar,
+    month varchar,
+    platform varchar,
+    kind varchar,
+    post_id varchar,
+    account_id varchar,
+    posted_at timestamp,
+    time_precision varchar,
+    text varchar,
+    title varchar,
+    is_repost boolean,
+    reposted_post_id varchar,
+    reposted_account_id varchar,
+    reply_to_post_id varchar,
+    reply_to_account_id varchar,
+    quoted_post_id varchar,
+    client varchar,
+    language varchar,
+    subreddit varchar,
+    hashtags varchar[],
+    mentions varchar[],
+    like_count bigint,
+    repost_count bigint,
+    account_name varchar,
+    account_description varchar,
+    account_language varchar,
+    account_created_at timestamp,
+    follower_count bigint,
+    following_count bigint,
+    post_key ubigint,
+    urls varchar[]
+);
+
+create table url_shares_cells (
+    campaign varchar,
+    month varchar,
+    platform varchar,
+    post_id varchar,
+    account_id varchar,
+    posted_at timestamp,
+    time_precision varchar,
+    url varchar,
+    domain varchar,
+    is_shortened boolean,
+    post_key ubigint
+);
+
+create table domain_counts_cells (
+    campaign varchar, month varchar, platform varchar, account_id varchar, domain varchar, shares bigint
+);
+
+create table account_activity_cells (
+    campaign varchar,
+    month varchar,
+    platform varchar,
+    account_id varchar,
+    posts bigint,
+    reposts bigint,
+    url_shares bigint,
+    first_posted_at timestamp,
+    last_posted_at timestamp,
+    follower_count bigint
+);
+
+create table rejected_rows (campaign varchar, file varchar, line bigint, reason varchar);
+
+create table profiles (
+    campaign varchar,
+    platform varchar,
+    account_id varchar,
+    account_name varchar,
+    account_description varchar,
+    account_language varchar,
+    account_created_at timestamp,
+    follower_count bigint,
+    following_count bigint
+);
+
+create table link_expansions (short_url varchar, expanded_url varchar);
+
+-- The accounts are `campaign, platform, account id`, joined by the unit separator.
+create table histogram_cells (month varchar, lead_node varchar, lag_node varchar, tau smallint, n bigint);
+
+create table censored_edges (
+    platform_a varchar, account_a varchar, platform_b varchar, account_b varchar, co_urls bigint
+);
+
+create table metrics (
+    run_id varchar,
+    study varchar,
+    task varchar,
+    variant varchar,
+    model varchar,
+    train_on varchar,
+    test_on varchar,
+    month varchar,
+    seed integer,
+    split varchar,
+    metric varchar,
+    value double,
+    is_headline boolean
+);
+
+-- What a reader may yield. Values are text as the source wrote it, and a reader leaves out what it lacks.
+create table source_columns (
+    line bigint,
+    record_type varchar,
+    platform varchar,
+    kind varchar,
+    post_id varchar,
+    account_id varchar,
+    posted_at varchar,
+    text varchar,
+    title varchar,
+    is_repost varchar,
+    reposted_post_id varchar,
+    reposted_account_id varchar,
+    reply_to_post_id varchar,
+    reply_to_account_id varchar,
+    quoted_post_id varchar,
+    client varchar,
+    language varchar,
+    subreddit varchar,
+    hashtags varchar[],
+    mentions varchar[],
+    urls varchar[],
+    like_count varchar,
+    repost_count varchar,
+    account_name varchar,
+    account_description varchar,
+    account_language varchar,
+    account_created_at varchar,
+    follower_count varchar,
+    following_count varchar,
+    is_control varchar
+);

@@ -1,0 +1,2 @@
+-- Every row of the attached parts.
+select * from parts

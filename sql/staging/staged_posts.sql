@@ -1,0 +1,72 @@
+-- One row per source row that is a post, typed. Repeats are still in.
+with timed as (
+    select
+        *,
+        post_id is not null and not is_rounded_id(post_id) as has_exact_id,
+        -- Archives round to the minute; the id still has the seconds.
+        case when has_exact_id and second(stated_time) = 0 then snowflake_time(post_id) end as id_time,
+        coalesce(id_time >= stated_time and id_time < stated_time + interval 1 minute, false) as is_refined,
+        nullif(replace(text, e'\r\n', e'\n'), '') as clean_text
+    from judged_rows
+    where outcome = 'post'
+),
+
+typed as (
+    select
+        platform,
+        coalesce(lower(tidy(kind)), 'post') as kind,
+        post_id,
+        case when account_id not in ('[deleted]', '[removed]') then account_id end as account_id,
+        if(is_refined, id_time, stated_time) as posted_at,
+        if(is_refined or second(stated_time) != 0, 'second', stated_precision(timed.posted_at)) as time_precision,
+        clean_text as text,
+        nullif(title, '') as title,
+        coalesce(repost_flag, optional_id(timed.reposted_post_id) is not null or starts_with(clean_text, 'RT @'))
+            as is_repost,
+        optional_id(reposted_post_id) as reposted_post_id,
+        optional_id(reposted_account_id) as reposted_account_id,
+        optional_id(reply_to_post_id) as reply_to_post_id,
+        optional_id(reply_to_account_id) as reply_to_account_id,
+        optional_id(quoted_post_id) as quoted_post_id,
+        -- Never trimmed: a stray space is what marks an impersonated client.
+        nullif(if(starts_with(client, '<a '), regexp_replace(client, '^<a [^>]*>|</a>$', '', 'g'), client), '')
+            as client,
+        tidy(language) as language,
+        tidy(subreddit) as subreddit,
+        list_transform(
+            coalesce(hashtags, regexp_extract_all(clean_text, '(?:^|[^\w&/])#([\pL\pN\pM_\x{200c}]+)', 1), []),
+            lambda tag: ltrim(tag, '#')
+        ) as hashtags,
+        list_transform(
+            coalesce(mentions, regexp_extract_all(clean_text, '(?:^|[^\w/])@([\w+]{30,}=|\w+)', 1), []),
+            lambda mention: ltrim(mention, '@')
+        ) as mentions,
+        parse_count(like_count) as like_count,
+        parse_count(repost_count) as repost_count,
+        tidy(account_name) as account_name,
+        nullif(replace(account_description, e'\r\n', e'\n'), '') as account_description,
+        tidy(account_language) as account_language,
+        parse_time(account_created_at, $date_order) as account_created_at,
+        parse_count(follower_count) as follower_count,
+        parse_count(following_count) as following_count,
+        list_filter(coalesce(urls, links_in(clean_text)), lambda link: link != '') as urls,
+        has_exact_id
+    from timed
+)
+
+select
+    * exclude (has_exact_id),
+    strftime(posted_at, '%Y-%m') as month,
+    -- Rows with the same key and time are the same post. A doubtful id needs more to agree.
+    (md5_number(concat_ws(
+        chr(31),
+        platform,
+        kind,
+        coalesce(post_id, ''),
+        epoch_ms(posted_at),
+        if(has_exact_id and platform != 'other', '', coalesce(account_id, '')),
+        if(has_exact_id, '', text)
+    )) >> 64)::ubigint as post_key,
+    hash(typed) as row_hash,
+    $source::integer as source
+from typed

@@ -1,0 +1,5 @@
+-- One row per account of a users file.
+select
+    *,
+    'profile' as record_type
+from records
