@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numba import njit
 
 from io_pipeline.coordination.sweep import Counts, Shares, Sweep
 from io_pipeline.errors import UserError
@@ -41,7 +42,9 @@ def write_histogram(lake: Lake, campaigns: list[str], month: str, target: Path) 
     sweep = Sweep(shares, settings.bins, first_second=start)
     check_size(sweep, urls.dictionary, month, settings.max_pairs)
 
-    led = np.zeros((len(labels), 2), np.int64)
+    node_campaigns = pc.list_element(pc.split_pattern(labels, SEPARATOR), 0)
+    campaign_of_node = pc.index_in(node_campaigns, pa.array(campaigns, pa.string())).to_numpy()
+    rows_led, by_tau = np.zeros(len(campaigns), np.int64), np.zeros((len(campaigns), settings.bins), np.int64)
     with pq.ParquetWriter(
         target, _SCHEMA, compression="snappy", write_statistics=False, store_schema=False,
         use_dictionary=["month", "lead_node", "lag_node", "tau", "n"], dictionary_pagesize_limit=2**28,
@@ -49,16 +52,22 @@ def write_histogram(lake: Lake, campaigns: list[str], month: str, target: Path) 
     ) as writer:  # fmt: skip
         for piece in sweep.pieces():
             writer.write_table(_labelled(piece, labels, month), row_group_size=len(piece.n))
-            firsts = np.flatnonzero(np.append(True, piece.lead[1:] != piece.lead[:-1]))
-            led[piece.lead[firsts], 0] = np.diff(firsts, append=len(piece.n))
-            led[piece.lead[firsts], 1] = np.add.reduceat(piece.n, firsts)
-    node_campaigns = pc.list_element(pc.split_pattern(labels, SEPARATOR), 0)
-    by_campaign = {name: led[np.asarray(pc.equal(node_campaigns, name))].sum(axis=0) for name in campaigns}
+            _tally(piece.lead, piece.tau, piece.n, campaign_of_node, rows_led, by_tau)
+    led_by = zip(campaigns, rows_led.tolist(), by_tau.tolist(), strict=True)
     return {
-        "rows": int(led[:, 0].sum()),
-        "co_urls": int(led[:, 1].sum()),
-        "led_by": {name: totals.tolist() for name, totals in by_campaign.items() if totals.any()},
+        "rows": int(rows_led.sum()),
+        "co_urls": int(by_tau.sum()),
+        "led_by": {name: {"rows": rows, "by_tau": counts} for name, rows, counts in led_by if rows},
     }
+
+
+@njit(cache=True, nogil=True)
+def _tally(
+    lead: np.ndarray, tau: np.ndarray, n: np.ndarray, groups: np.ndarray, rows: np.ndarray, by_tau: np.ndarray
+) -> None:
+    for row in range(len(n)):
+        rows[groups[lead[row]]] += 1
+        by_tau[groups[lead[row]], tau[row] - 1] += n[row]
 
 
 def _labelled(piece: Counts, labels: pa.Array, month: str) -> pa.Table:

@@ -71,6 +71,12 @@ class Manifest:
     def totals(self) -> dict[str, int]:
         return {count: sum(dump[count] for dump in self.dumps()) for count in COUNTS}
 
+    def profiles(self) -> list[str]:
+        """The content of the campaign's users files, as digests."""
+        name = self.campaign.name
+        sources = self.lake.keys("profiles", "source", campaign=name)
+        return sorted(self.lake.cell("profiles", campaign=name, source=source).facts.get("content", "") for source in sources)
+
     def withdraw(self) -> None:
         """Before cells are replaced, so that a crash among them makes the next run read everything."""
         self._path.unlink(missing_ok=True)

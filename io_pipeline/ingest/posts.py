@@ -158,7 +158,7 @@ class _Refresh:
     def _combine(self, files: list[Path], target: Path) -> Facts:
         with self.lake.connect() as database:
             database.attach("parts", files)
-            return {"rows": database.write("staging/combined", target)}
+            return {"rows": database.write("staging/combined", target), **database.row("staging/parts_digest")}
 
 
 def _write_rows(rows: list[dict[str, Any]], target: Path) -> Facts:

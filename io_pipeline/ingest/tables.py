@@ -1,5 +1,6 @@
 """The tables that follow from one `posts` cell alone: URL shares, domain counts and account activity."""
 
+from functools import partial
 from pathlib import Path
 
 from io_pipeline.ingest.domains import is_shortener, registered_domain
@@ -9,6 +10,8 @@ from io_pipeline.lake.database import Database, sql_fingerprint
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import open_posts
+from io_pipeline.parallel import ordered_map
+from io_pipeline.progress import track
 
 CELL_TABLES = ("url_shares", "domain_counts", "account_activity")
 _LINK_SQL = ("macros/*", "features/links", "features/resolved_links", "features/url_shares")
@@ -53,6 +56,12 @@ def refresh_cell(lake: Lake, table: str, campaign: str, month: str) -> Facts:
 
     cell = lake.cell(table, campaign=campaign, month=month)
     return cell.refresh(cell_fingerprint(lake, table, campaign, month), build)
+
+
+def refresh_months(lake: Lake, table: str, campaign: str, months: list[str]) -> list[Facts]:
+    # Two at a time: one cell's query is planned on one core while the other's runs.
+    facts = ordered_map(partial(refresh_cell, lake, table, campaign), months, 2)
+    return list(track(facts, table, total=len(months), unit=" months"))
 
 
 def _write_url_shares(lake: Lake, campaign: str, database: Database, target: Path) -> Facts:

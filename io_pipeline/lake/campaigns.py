@@ -77,6 +77,11 @@ class Campaign(Section):
     filters: Filters = Filters()
     simulated: bool = False
 
+    @property
+    def operation_name(self) -> str:
+        """A campaign that names no operation is its own."""
+        return (self.operation or self.name).strip().lower()
+
 
 def make_campaign(name: str, fields: Any) -> Campaign:
     if not re.fullmatch(NAME_PATTERN, name) or ".." in name:

@@ -5,10 +5,13 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from io_pipeline.lake.files import read_json, replace_durably, write_text
 from io_pipeline.lake.home import Home
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Facts = dict[str, Any]
 DATA_NAME = "data.parquet"
@@ -51,13 +54,22 @@ class Cell:
         try:
             facts = build(temporary)
             # A crash between these steps leaves a cell without a record, which counts as stale.
-            self._record.unlink(missing_ok=True)
+            self.invalidate()
             replace_durably(temporary, self.path)
             write_text(self._record, json.dumps({**facts, "fingerprint": fingerprint}))
         finally:
             temporary.unlink(missing_ok=True)
 
-    def delete(self) -> None:
+    def read(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        with self.path.open("rb") as file:
+            return pd.read_parquet(file)
+
+    def invalidate(self) -> None:
         self._record.unlink(missing_ok=True)
+
+    def delete(self) -> None:
+        self.invalidate()
         if self.folder.exists():
             shutil.rmtree(self.folder)

@@ -98,8 +98,8 @@ class Database:
     def register(self, alias: str, rows: "pa.Table | pd.DataFrame") -> None:
         self.connection.register(alias, rows)
 
-    def attach(self, alias: str, files: Iterable[Path]) -> None:
-        """Read Parquet files as `alias`. With no files, that is the empty table in schema.sql."""
+    def attach(self, alias: str, files: Iterable[Path], like: str | None = None) -> None:
+        """Read Parquet files as `alias`. With no files, that is the table in schema.sql named `alias` or `like`."""
         # DuckDB reads every path as a glob.
         patterns = [glob.escape(str(file)) for file in files]
         self.connection.execute(f"drop view if exists temp.{alias}")
@@ -109,6 +109,8 @@ class Database:
                 f"create temp view {alias} as "
                 f"from read_parquet(getvariable('{alias}_files'), hive_partitioning = false)"
             )
+        elif like:
+            self.connection.execute(f"create temp view {alias} as from memory.main.{like}")
 
     def union(self, alias: str, first: str, second: str) -> None:
         self.connection.execute(f"create temp view {alias} as from {first} union all by name from {second}")

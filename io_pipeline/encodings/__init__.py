@@ -1,0 +1,1 @@
+"""Unsupervised features of each node of an undirected, unweighted graph, given as a CSR adjacency matrix."""

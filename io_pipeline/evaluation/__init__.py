@@ -1,0 +1,1 @@
+"""Splits, metrics and results, shared by the studies."""

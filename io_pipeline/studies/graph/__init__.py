@@ -1,0 +1,1 @@
+"""Inductive detection of influence operations via graph learning."""

@@ -1,0 +1,1 @@
+"""MLflow: where it keeps its data, and how a study is logged."""

@@ -1,0 +1,111 @@
+"""Logs a study as a parent run, with a child for each trial and the same names throughout."""
+
+import json
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+from mlflow.entities import Metric, Param, RunTag
+
+from io_pipeline.evaluation.plots import as_png
+from io_pipeline.evaluation.results import Findings, Trial
+from io_pipeline.lake.lake import Lake
+from io_pipeline.tracking.artifacts import write_model, write_table
+from io_pipeline.tracking.store import experiment_id, open_client
+
+# MLflow's limit on the length of a parameter.
+_MAX_PARAMETER_LENGTH = 6000
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What every run of a study records about where it came from."""
+
+    parameters: dict[str, Any]
+    data_fingerprint: str
+    dagster_run_id: str
+    is_simulated: bool
+
+    @property
+    def tags(self) -> dict[str, str]:
+        return {
+            "data_fingerprint": self.data_fingerprint,
+            "dagster_run_id": self.dagster_run_id,
+            "data": "simulated" if self.is_simulated else "real",
+        }
+
+
+class StudyRun:
+    def __init__(self, lake: Lake, study: str, name: str, provenance: Provenance) -> None:
+        self.lake, self.provenance = lake, provenance
+        self.client, self.experiment = open_client(lake.home), experiment_id(lake.home, study)
+        self.run_id = self._start(name, {}, {})
+
+    @property
+    def url(self) -> str:
+        return f"{self.lake.settings.tracking.ui_url.rstrip('/')}/#/experiments/{self.experiment}/runs/{self.run_id}"
+
+    def _start(self, name: str, parameters: Mapping[str, Any], tags: Mapping[str, str]) -> str:
+        name += " (simulated)" if self.provenance.is_simulated else ""
+        run_id = self.client.create_run(self.experiment, tags={**self.provenance.tags, **tags}, run_name=name).info.run_id
+        values = {**self.provenance.parameters, **parameters}
+        self.client.log_batch(run_id, params=[Param(key, str(value)[:_MAX_PARAMETER_LENGTH]) for key, value in values.items()])
+        return str(run_id)
+
+    def _log_metrics(self, run_id: str, points: list[tuple[str, float, int]]) -> None:
+        now = int(time.time() * 1000)
+        names = {name: re.sub(r"[^\w.-]+", "_", name) for name, _, _ in points}
+        self.client.log_batch(run_id, metrics=[Metric(names[name], value, now, step) for name, value, step in points])
+
+    @contextmanager
+    def _artifacts(self, run_id: str, tables: Mapping[str, pd.DataFrame]) -> Iterator[Path]:
+        """A folder whose files become the run's artifacts."""
+        with TemporaryDirectory() as name:
+            listed = [{"path": write_table(Path(name), *entry), "type": "table"} for entry in tables.items()]
+            yield Path(name)
+            self.client.log_artifacts(run_id, name)
+        if listed:
+            # The tag that `log_table` sets, by which the UI knows a JSON file for a table.
+            self.client.log_batch(run_id, tags=[RunTag("mlflow.loggedArtifacts", json.dumps(listed))])
+
+    def log_trial(self, trial: Trial) -> str:
+        keys = {name: getattr(trial, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")}
+        name = f"{trial.task} {trial.model} {trial.variant} seed {trial.seed}"
+        run_id = self._start(name, keys | trial.parameters, {"mlflow.parentRunId": self.run_id})
+        with self.finishing(run_id):
+            points = [(f"{row['split']}_{row['metric']}", row["value"], 0) for row in trial.rows()]
+            points += [(name, value, step) for name, curve in trial.curves.items() for step, value in curve]
+            self._log_metrics(run_id, points)
+            with self._artifacts(run_id, trial.tables) as folder:
+                if trial.predictor is not None and self.lake.settings.tracking.log_models:
+                    write_model(folder, trial.predictor)
+        return run_id
+
+    def log_findings(self, findings: Findings, metrics: pd.DataFrame) -> None:
+        names = ["_".join(row[key] for key in ("task", "model", "variant", "split", "metric")) for row in findings.rows]
+        self._log_metrics(self.run_id, [(name, row["value"], 0) for name, row in zip(names, findings.rows, strict=True)])
+        with self._artifacts(self.run_id, {**findings.tables, "metrics": metrics}) as folder:
+            for name, figure in findings.figures.items():
+                (folder / "figures").mkdir(exist_ok=True)
+                (folder / "figures" / f"{name}.png").write_bytes(as_png(figure, self.provenance.is_simulated))
+        if findings.notes:
+            self.client.set_tag(self.run_id, "mlflow.note.content", "\n\n".join(findings.notes)[:5000])
+
+    def log_model_input(self, frame: pd.DataFrame) -> None:
+        with self._artifacts(self.run_id, {}) as folder, (folder / "model_input.parquet").open("wb") as file:
+            frame.to_parquet(file, index=False)
+
+    @contextmanager
+    def finishing(self, run_id: str) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self.client.set_terminated(run_id, "FAILED" if isinstance(error, Exception) else "KILLED")
+            raise
+        self.client.set_terminated(run_id)
