@@ -1,3 +1,5 @@
+import sys
+
 from io_pipeline.cli import main
 
-main()
+sys.exit(main())

@@ -2,7 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -18,6 +19,10 @@ def _split_commas(value: Any) -> Any:
     return list(dict.fromkeys(item for item in items if item))
 
 
+# Values for one run, by section and key.
+Overrides = dict[str, dict[str, Any]]
+_IS_PATH = {"format": "path"}
+
 Item = TypeVar("Item")
 Many = Annotated[list[Item], BeforeValidator(_split_commas)]
 Encoding = Literal["node2vec", "eigenmaps", "random_walk", "network"]
@@ -26,6 +31,10 @@ GraphModel = Literal["lr", "rf", "mlp", "gcn", "mp_gcn_s", "mp_gcn"]
 
 def setting(default: Any, description: str, **limits: Any) -> Any:
     return Field(default, description=description, **limits)
+
+
+def path_setting(default: Any, description: str) -> Any:
+    return setting(default, description, json_schema_extra=_IS_PATH)
 
 
 class Section(BaseModel):
@@ -47,7 +56,7 @@ class IngestSettings(Section):
 
 class LinkSettings(Section):
     expand: bool = setting(False, "Ask shorteners where their links lead. This uses the network.")
-    expansions_file: str = setting("", "Your own table of short and expanded links.")
+    expansions_file: str = path_setting("", "Your own table of short and expanded links.")
     shorteners: Many[str] = setting([], "Shortener hosts beside the built-in ones.")
     timeout_seconds: float = setting(10, "Time allowed for each request.", gt=0)
     max_redirects: int = setting(10, "Redirects followed for each link.", ge=1)
@@ -153,34 +162,61 @@ class Settings(Section):
     tracking: TrackingSettings
 
 
-def _sections() -> dict[str, Any]:
+def sections() -> dict[str, Any]:
     return {name: field.annotation for name, field in Settings.model_fields.items()}
 
 
 def _check_name(section: str, key: str) -> None:
-    known = [f"{name}.{field}" for name, model in _sections().items() for field in model.model_fields]
+    known = [f"{name}.{field}" for name, model in sections().items() for field in model.model_fields]
     name = f"{section}.{key}"
     if name not in known:
         close = [other for other in known if other.endswith(f".{key}")]
         close = close or difflib.get_close_matches(name, known, n=1)
-        cure = f"Did you mean {close[0]}?" if close else f"The sections are {', '.join(_sections())}."
+        cure = f"Did you mean {close[0]}?" if close else f"The sections are {', '.join(sections())}."
         raise UserError(f"Unknown setting {name}. {cure}")
 
 
-def parse_settings(saved: dict[str, Any], overrides: Sequence[str] = ()) -> Settings:
-    """Defaults, then the saved values, then `SECTION.KEY=VALUE` overrides."""
+def parse_overrides(assignments: Iterable[str]) -> Overrides:
+    """From `SECTION.KEY=VALUE` texts. Paths start at the working folder, as those in settings.yaml do at the home."""
+    overrides: Overrides = {}
+    for assignment in assignments:
+        name, equals, text = assignment.partition("=")
+        section, dot, key = name.strip().partition(".")
+        if not (equals and dot):
+            raise UserError(f"Cannot read the setting {assignment!r}. Write it as SECTION.KEY=VALUE.")
+        _check_name(section, key)
+        value: Any = text.strip()
+        field = sections()[section].model_fields[key]
+        if value and field.json_schema_extra == _IS_PATH:
+            value = _absolute(value) if field.annotation is str else [*map(_absolute, _split_commas(value))]
+        overrides.setdefault(section, {})[key] = value
+    return overrides
+
+
+def _absolute(entry: str) -> str:
+    """An entry is a path, or `label=path`."""
+    label, equals, path = entry.partition("=")
+    if not equals or "/" in label or Path(entry).exists():
+        label, equals, path = "", "", entry
+    return f"{label}{equals}{Path(path).expanduser().absolute()}"
+
+
+def describe_overrides(overrides: Overrides) -> list[str]:
+    return [
+        f"{section}.{key}={','.join(map(str, value)) if isinstance(value, list) else value}"
+        for section, values in overrides.items()
+        for key, value in values.items()
+    ]
+
+
+def parse_settings(saved: dict[str, Any], overrides: Overrides | None = None) -> Settings:
+    """Defaults, then the saved values, then the overrides."""
     entries = []
-    for section, values in saved.items():
+    for section, values in [*saved.items(), *(overrides or {}).items()]:
         if values and not isinstance(values, dict):
             raise UserError(f"In settings.yaml, {section} must hold indented `key: value` lines.")
         entries += [(section, key, value) for key, value in (values or {}).items()]
-    for override in overrides:
-        name, equals, value = override.partition("=")
-        section, dot, key = name.strip().partition(".")
-        if not (equals and dot):
-            raise UserError(f"Cannot read the setting {override!r}. Write it as SECTION.KEY=VALUE.")
-        entries.append((section, key, value.strip()))
-    merged: dict[str, dict[str, Any]] = {section: {} for section in _sections()}
+    merged: dict[str, dict[str, Any]] = {section: {} for section in sections()}
     for section, key, value in entries:
         _check_name(section, key)
         merged[section][key] = value
@@ -200,7 +236,7 @@ def describe_invalid(error: ValidationError) -> str:
 def settings_template() -> str:
     """A settings file with every default commented out, so that only a user's choices are pinned."""
     lines = ["# Remove the # before a setting to change it. --set SECTION.KEY=VALUE changes it for one run."]
-    for name, model in _sections().items():
+    for name, model in sections().items():
         lines += ["", f"{name}:"]
         for key, field in model.model_fields.items():
             lines.append(f"  # {key}: {json.dumps(field.default)}  # {field.description}")

@@ -56,13 +56,23 @@ def stale_histogram_months(lake: Lake) -> list[str]:
     return sorted(stale | set(lake.keys(TABLE, "month")) - set(covered))
 
 
+def uncounted_months(lake: Lake, campaign: str) -> list[str]:
+    """The months whose histogram does not have this campaign's shares as they are now."""
+    return [
+        month
+        for month in lake.months(campaign)
+        if lake.cell(TABLE, month=month).facts.get("counted", {}).get(campaign) != month_fingerprint(lake, [campaign], month)
+    ]
+
+
 def _refresh(lake: Lake, cell: Cell, campaigns: list[str], month: str) -> Facts:
     def build(target: Path) -> Facts:
         from io_pipeline.coordination.co_urls import write_histogram
 
         for campaign, held in _input_cells(lake, campaigns, month):
             refresh_cell(lake, "url_shares", campaign, held)
-        return write_histogram(lake, campaigns, month, target)
+        counted = {name: month_fingerprint(lake, [name], month) for name, _ in _input_cells(lake, campaigns, month)}
+        return {**write_histogram(lake, campaigns, month, target), "counted": counted}
 
     return cell.refresh(month_fingerprint(lake, campaigns, month), build)
 

@@ -23,9 +23,7 @@ def _table_path(lake: Lake) -> Path | None:
     name = lake.settings.links.expansions_file
     if not name:
         return None
-    # --set gives paths from the working folder, settings.yaml from the home.
-    is_override = any(override.startswith("links.expansions_file") for override in lake.overrides)
-    path = (Path.cwd() if is_override else lake.home.root) / Path(name).expanduser()
+    path = lake.home.root / Path(name).expanduser()
     if not path.is_file():
         raise UserError(f"links.expansions_file names {path}, which is not a file.")
     return path

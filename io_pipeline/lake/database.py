@@ -75,10 +75,12 @@ class Database:
         result = self.run(name, **parameters)
         return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
 
-    def write(self, name: str, target: Path, partition_by: str | None = None, **parameters: Any) -> int:
-        """Write a query's rows as Parquet and return their number."""
-        options = f"partition_by ({partition_by})" if partition_by else "use_tmp_file false"
-        statement = f"copy ({sql_text(name)}\n) to $target (format parquet, {options})"
+    def write(
+        self, name: str, target: Path, partition_by: str = "", options: str = "format parquet", **parameters: Any
+    ) -> int:
+        """Write a query's rows and return their number."""
+        layout = f"partition_by ({partition_by})" if partition_by else "use_tmp_file false"
+        statement = f"copy ({sql_text(name)}\n) to $target ({options}, {layout})"
         return int(self.connection.execute(statement, {**parameters, "target": str(target)}).fetchall()[0][0])
 
     def view(self, name: str, alias: str | None = None) -> None:

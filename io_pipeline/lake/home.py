@@ -15,6 +15,20 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 HOME_VARIABLE = "IO_PIPELINE_HOME"
+# How `io-pipeline ui` tells the runs that it starts where its MLflow server is.
+MLFLOW_UI_VARIABLE = "IO_PIPELINE_MLFLOW_UI"
+_DAGSTER_YAML = """\
+telemetry:
+  enabled: false
+# Each run uses every core.
+concurrency:
+  runs:
+    max_concurrent_runs: 2
+# Capturing output would cost two processes for each run, and the assets print only progress bars.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+"""
 
 
 @dataclass(frozen=True)
@@ -68,7 +82,7 @@ class Home:
         defaults = {
             self.format_file: json.dumps({"format": FORMAT_VERSION}) + "\n",
             self.settings_file: settings_template(),
-            self.dagster / "dagster.yaml": "telemetry:\n  enabled: false\n",
+            self.dagster / "dagster.yaml": _DAGSTER_YAML,
         }
         for path, text in defaults.items():
             if not path.exists():

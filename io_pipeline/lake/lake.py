@@ -1,7 +1,7 @@
 """A home opened with its settings and campaigns: what every step reads from and writes to."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from io_pipeline.errors import UserError
@@ -10,14 +10,14 @@ from io_pipeline.lake.cells import DATA_NAME, Cell
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.files import read_yaml
 from io_pipeline.lake.home import Home
-from io_pipeline.settings import parse_settings
+from io_pipeline.settings import Overrides, parse_settings
 
 
 class Lake:
-    def __init__(self, home: Home, overrides: Sequence[str] = ()) -> None:
+    def __init__(self, home: Home, overrides: Overrides | None = None) -> None:
         self.home = home
-        self.overrides = list(overrides)
-        self.settings = parse_settings(read_yaml(home.settings_file), overrides)
+        self.overrides = overrides or {}
+        self.settings = parse_settings(read_yaml(home.settings_file), self.overrides)
         self.campaigns = read_campaigns(home)
         self._database: Database | None = None
         self._opening = threading.Lock()

@@ -47,10 +47,6 @@ class StudyRun:
         self.client, self.experiment = open_client(lake.home), experiment_id(lake.home, study)
         self.run_id = self._start(name, {}, {})
 
-    @property
-    def url(self) -> str:
-        return f"{self.lake.settings.tracking.ui_url.rstrip('/')}/#/experiments/{self.experiment}/runs/{self.run_id}"
-
     def _start(self, name: str, parameters: Mapping[str, Any], tags: Mapping[str, str]) -> str:
         name += " (simulated)" if self.provenance.is_simulated else ""
         run_id = self.client.create_run(self.experiment, tags={**self.provenance.tags, **tags}, run_name=name).info.run_id

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from io_pipeline.lake.home import Home
+from io_pipeline.lake.lake import Lake
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 
 def tracking_uri(home: Home) -> str:
     return f"sqlite:///{quote((home.mlflow / 'mlflow.db').as_posix(), safe='/:')}"
+
+
+def run_url(lake: Lake, experiment: str, run_id: str) -> str:
+    return f"{lake.settings.tracking.ui_url.rstrip('/')}/#/experiments/{experiment}/runs/{run_id}"
 
 
 @cache

@@ -1,0 +1,23 @@
+"""Turns faults that a user can mend into Dagster failures that show their one line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import dagster as dg
+
+from io_pipeline.errors import CannotRun, UserError
+
+# On a run with this tag, a study that the data do not support is skipped and does not fail.
+SKIP_TAG = "io_pipeline/skip_unsupported"
+
+
+@contextmanager
+def explaining(context: dg.AssetExecutionContext) -> Iterator[None]:
+    try:
+        yield
+    except CannotRun as reason:
+        if SKIP_TAG not in context.run.tags:
+            raise dg.Failure(f"{context.job_name} cannot run: {reason}", allow_retries=False) from None
+        context.log.warning(f"Skipped: {reason}")
+    except (UserError, OSError) as error:
+        raise dg.Failure(str(error), allow_retries=False) from None

@@ -1,0 +1,37 @@
+"""Partitions by campaign, and by campaign and month."""
+
+from collections import defaultdict
+
+import dagster as dg
+
+from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.months import FIRST_MONTH
+
+CAMPAIGNS = dg.DynamicPartitionsDefinition(name="campaign")
+MONTHS = dg.MonthlyPartitionsDefinition(start_date=FIRST_MONTH, fmt="%Y-%m", end_offset=1)
+CELLS = dg.MultiPartitionsDefinition({"campaign": CAMPAIGNS, "month": MONTHS})
+
+
+def cell_key(campaign: str, month: str) -> dg.MultiPartitionKey:
+    return dg.MultiPartitionKey({"campaign": campaign, "month": month})
+
+
+def range_tags(first: str, last: str) -> dict[str, str]:
+    """The tags that make one run cover a range of partitions."""
+    return {"dagster/asset_partition_range_start": str(first), "dagster/asset_partition_range_end": str(last)}
+
+
+def selected_months(context: dg.AssetExecutionContext) -> dict[str, list[str]]:
+    """The run's months, for each of its campaigns."""
+    selected = defaultdict(list)
+    for key in context.partition_keys:
+        campaign, month = key.split("|")
+        selected[campaign].append(month)
+    return selected
+
+
+def sync_campaigns(lake: Lake, instance: dg.DagsterInstance) -> None:
+    known = set(instance.get_dynamic_partitions("campaign"))
+    instance.add_dynamic_partitions("campaign", sorted(lake.campaigns.keys() - known))
+    for name in known - lake.campaigns.keys():
+        instance.delete_dynamic_partition("campaign", name)

@@ -1,0 +1,49 @@
+"""`io-pipeline demo`: simulated dumps through the real readers, with settings light enough for a laptop."""
+
+from io_pipeline.commands import run
+from io_pipeline.commands.summary import SIMULATED_NOTICE
+from io_pipeline.errors import UserError
+from io_pipeline.ingest.paths import SIMULATED_MARKER, stored_path
+from io_pipeline.lake.campaigns import edit_registry
+from io_pipeline.lake.home import HOME_VARIABLE, Home
+from io_pipeline.lake.lake import Lake
+from io_pipeline.settings import parse_overrides
+from io_pipeline.simulate.dumps import write_dumps
+from io_pipeline.simulate.world import STANDARD, Simulation
+
+LIGHT_PRESET = (
+    "inclusion.min_posts=60",
+    "inclusion.min_url_shares=30",
+    "encodings.node2vec_walks=5",
+    "graph.models=mlp,gcn",
+    "graph.modes=joint",
+    "graph.seeds=0",
+    "graph.learning_rate=0.003",
+    "graph.max_epochs=300",
+    "graph.patience=40",
+)
+
+
+def main(assignments: list[str]) -> None:
+    home = Home.locate()
+    lake = Lake(home, parse_overrides(assignments))
+    if real := [name for name, campaign in lake.campaigns.items() if not campaign.simulated]:
+        raise UserError(
+            f"{home.root} holds real campaigns ({', '.join(real)}). Give the demo a home of its own: "
+            f"{HOME_VARIABLE}=demo-home io-pipeline demo"
+        )
+    print(f"{SIMULATED_NOTICE}\nHome: {home.root}\nPreset `light`: {' '.join(LIGHT_PRESET)}\n", flush=True)
+    folder, names = home.root / "simulated", {population.campaign for population in STANDARD}
+    if not ((folder / SIMULATED_MARKER).exists() and names <= lake.campaigns.keys()):
+        campaigns = [
+            campaign.model_copy(update={"paths": [stored_path(path, home) for path in campaign.paths]})
+            for campaign in write_dumps(Simulation(), folder)
+        ]
+        edit_registry(home, add=campaigns, remove=names)
+    run.main([], [], [*LIGHT_PRESET, *assignments])
+    print(
+        f"\n{SIMULATED_NOTICE}\n\nNext:\n"
+        "  io-pipeline ui        browse the assets in Dagster and compare runs in MLflow\n"
+        '  io-pipeline sql "select * from metrics where is_headline"\n'
+        f"  export {HOME_VARIABLE}=my-home; io-pipeline add NAME PATH --role io        your own dumps"
+    )

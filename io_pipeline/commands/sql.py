@@ -1,0 +1,43 @@
+"""`io-pipeline sql`."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from io_pipeline.errors import UserError
+from io_pipeline.lake.home import Home
+from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.spreadsheets import without_formulas
+from io_pipeline.lake.views import open_views
+from io_pipeline.progress import say
+from io_pipeline.workflows.staleness import stale_views
+
+
+def main(query: str, spreadsheet: bool) -> None:
+    lake = Lake(Home.locate())
+    if stale := stale_views(lake, set(re.findall(r"\w+", query.lower()))):
+        say(f"Not up to date: {', '.join(stale)}. See io-pipeline status.")
+    try:
+        with open_views(lake) as database:
+            rows = database.connection.sql(query)
+            if rows is None:
+                return
+            if sys.stdout.isatty():
+                rows.show(max_width=shutil.get_terminal_size().columns)
+            else:
+                _print_csv(without_formulas(rows) if spreadsheet else rows)
+    except duckdb.Error as error:
+        raise UserError(str(error).partition("\n\nLINE")[0]) from None
+
+
+def _print_csv(rows: duckdb.DuckDBPyRelation) -> None:
+    # Through a file, so that a query that fails halfway prints no rows.
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        rows.write_csv(str(path), header=True)
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)

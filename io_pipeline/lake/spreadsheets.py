@@ -1,0 +1,15 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import duckdb
+from duckdb import ConstantExpression, FunctionExpression, SQLExpression
+
+
+def without_formulas(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """Text that a spreadsheet would run gets an apostrophe in front. Numbers keep their signs."""
+    columns = []
+    for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
+        column = SQLExpression(f"#{place}")
+        if str(kind) == "VARCHAR":
+            column = FunctionExpression("regexp_replace", column, *map(ConstantExpression, (r"^(\s*[=+@-]|[\t\r])", r"'\1")))
+        columns.append(column.alias(name))
+    return rows.project(*columns)

@@ -1,0 +1,1 @@
+"""Seeded, invented dumps for the demo, tests and benchmarks. They say nothing about real operations."""

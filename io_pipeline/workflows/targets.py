@@ -1,0 +1,21 @@
+"""The targets of `io-pipeline run`, and which partitions of them are stale."""
+
+from io_pipeline.coordination.histograms import uncounted_months
+from io_pipeline.ingest.tables import CELL_TABLES, stale_months
+from io_pipeline.lake.lake import Lake
+from io_pipeline.workflows.graph import GraphEncodingSearch, GraphStudy, GraphSweeps
+from io_pipeline.workflows.study import Study
+
+STUDIES: dict[str, type[Study]] = {study.target: study for study in (GraphStudy, GraphSweeps, GraphEncodingSearch)}
+TARGETS = ("tables", "coordination", *STUDIES)
+# These take long or download a model, so they run only by name.
+ON_REQUEST = ("graph_sweeps", "graph_encoding_search", "text")
+
+
+def stale_cells(lake: Lake, campaign: str, targets: set[str]) -> dict[str, list[str]]:
+    """For each campaign x month asset that the targets need, the months to build."""
+    months = stale_months(lake, campaign)
+    stale = dict.fromkeys(("posts", *CELL_TABLES), months)
+    if "coordination" in targets or any(target.startswith("graph") for target in targets):
+        stale["co_url_histograms"] = uncounted_months(lake, campaign)
+    return {asset: months for asset, months in stale.items() if months}

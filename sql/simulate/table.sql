@@ -1,0 +1,26 @@
+-- One row per tweet, as a plain table.
+select
+    'twitter' as platform,
+    post_id,
+    account_id,
+    posted_at,
+    text,
+    urls,
+    hashtags,
+    mentions,
+    is_repost,
+    if(is_repost, other_post_id, null) as reposted_post_id,
+    if(is_repost, other_account_id, null) as reposted_account_id,
+    if(is_reply, other_post_id, null) as reply_to_post_id,
+    if(is_reply, other_account_id, null) as reply_to_account_id,
+    client,
+    'en' as language,
+    like_count,
+    0 as repost_count,
+    account_name,
+    account_description,
+    'en' as account_language,
+    account_created_at,
+    follower_count,
+    following_count
+from simulated_posts

@@ -1,0 +1,28 @@
+-- One row per tweet, as in Twitter's takedown archives: times to the minute, lists as Python prints them.
+select
+    post_id as tweetid,
+    account_id as userid,
+    account_name as user_display_name,
+    account_name as user_screen_name,
+    '' as user_reported_location,
+    account_description as user_profile_description,
+    follower_count,
+    following_count,
+    account_created_at::date as account_creation_date,
+    'en' as account_language,
+    'en' as tweet_language,
+    text as tweet_text,
+    strftime(posted_at, '%Y-%m-%d %H:%M') as tweet_time,
+    client as tweet_client_name,
+    if(is_reply, other_account_id, null) as in_reply_to_userid,
+    if(is_reply, other_post_id, null) as in_reply_to_tweetid,
+    '' as quoted_tweet_tweetid,
+    is_repost as is_retweet,
+    if(is_repost, other_account_id, null) as retweet_userid,
+    if(is_repost, other_post_id, null) as retweet_tweetid,
+    like_count,
+    0 as retweet_count,
+    python_list(hashtags) as hashtags,
+    python_list(urls) as urls,
+    python_list(mentions) as user_mentions
+from simulated_posts
