@@ -14,7 +14,12 @@ from io_pipeline.settings import Encoding
 from io_pipeline.workflows.graph import GraphEncodingSearch, GraphStudy, GraphSweeps
 
 
-@dg.asset(deps=[co_url_histograms, domain_counts, account_activity], group_name="graph", kinds={"duckdb"}, output_required=False)
+@dg.asset(
+    deps=[co_url_histograms, domain_counts, account_activity],
+    group_name="graph",
+    kinds={"duckdb"},
+    output_required=False,
+)
 def study_graph(context: dg.AssetExecutionContext, lake: LakeResource) -> Iterator[dg.MaterializeResult]:
     """The censored graph of the study's accounts that pass the inclusion rules, with their domain counts."""
     from io_pipeline.coordination.inclusion import inclusion_table
@@ -33,7 +38,13 @@ def study_graph(context: dg.AssetExecutionContext, lake: LakeResource) -> Iterat
 
 
 def _encoding_asset(encoding: Encoding, description: str) -> dg.AssetsDefinition:
-    @dg.asset(name=f"{encoding}_encoding", description=description, deps=[study_graph], group_name="graph", kinds={"python"})
+    @dg.asset(
+        name=f"{encoding}_encoding",
+        description=description,
+        deps=[study_graph],
+        group_name="graph",
+        kinds={"python"},
+    )
     def encode(context: dg.AssetExecutionContext, lake: LakeResource) -> None:
         if encoding not in lake.settings.graph.encodings:
             context.add_asset_metadata({"note": "Not in graph.encodings."})
@@ -54,9 +65,15 @@ encodings = [
     _encoding_asset("network", "Degree, clustering, betweenness, PageRank and HITS."),
 ]
 graph_study = study_asset(
-    "graph_study", GraphStudy, "Every model on tasks A and B, with integrated gradients and the paper's figures.", encodings
+    "graph_study",
+    GraphStudy,
+    "Every model on tasks A and B, with integrated gradients and the paper's figures.",
+    encodings,
 )
 graph_sweeps = study_asset("graph_sweeps", GraphSweeps, "Results as gamma_max and k_top vary.", encodings)
 graph_encoding_search = study_asset(
-    "graph_encoding_search", GraphEncodingSearch, "Table 2 with each model's encodings chosen on validation data.", encodings
+    "graph_encoding_search",
+    GraphEncodingSearch,
+    "Table 2 with each model's encodings chosen on validation data.",
+    encodings,
 )

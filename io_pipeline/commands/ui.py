@@ -41,7 +41,15 @@ def main(port: int, mlflow_port: int | None) -> None:
     }
     commands = {
         "Dagster": ["dagster", "dev", "--module-name", "io_pipeline.definitions"],
-        "MLflow": ["mlflow", "server", "--backend-store-uri", tracking_uri(home), "--workers", "1", "--no-serve-artifacts"],
+        "MLflow": [
+            "mlflow",
+            "server",
+            "--backend-store-uri",
+            tracking_uri(home),
+            "--workers",
+            "1",
+            "--no-serve-artifacts",
+        ],
     }
     # A shell has its background jobs ignore SIGINT, so ask for it by name.
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -49,13 +57,19 @@ def main(port: int, mlflow_port: int | None) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         logs = {name: home.root / f"{name.lower()}-ui.log" for name in commands}
         servers = {
-            name: stack.enter_context(_server([*command, "--host", _HOST, "--port", str(ports[name])], environment, logs[name]))
+            name: stack.enter_context(
+                _server([*command, "--host", _HOST, "--port", str(ports[name])], environment, logs[name])
+            )
             for name, command in commands.items()
         }
         starting = dict(ports)
         while not (ended := [name for name, server in servers.items() if server.poll() is not None]):
             for name in [name for name, number in starting.items() if _is_listening(number)]:
-                print(f"{name}: http://{_HOST}:{starting.pop(name)}" + ("" if starting else "\nCtrl-C ends both."), flush=True)
+                print(
+                    f"{name}: http://{_HOST}:{starting.pop(name)}"
+                    + ("" if starting else "\nCtrl-C ends both."),
+                    flush=True,
+                )
             time.sleep(0.3)
         raise UserError(f"The {ended[0]} server stopped. See {logs[ended[0]]}.")
 
@@ -72,7 +86,9 @@ def _check_ports(ports: dict[str, int]) -> None:
             try:
                 held.enter_context(socket.create_server((_HOST, port)))
             except (OSError, OverflowError):
-                raise UserError(f"Port {port} is busy or not allowed. Choose another for {name} with {options[name]}.") from None
+                raise UserError(
+                    f"Port {port} is busy or not allowed. Choose another for {name} with {options[name]}."
+                ) from None
 
 
 @contextmanager

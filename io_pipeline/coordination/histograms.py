@@ -61,7 +61,8 @@ def uncounted_months(lake: Lake, campaign: str) -> list[str]:
     return [
         month
         for month in lake.months(campaign)
-        if lake.cell(TABLE, month=month).facts.get("counted", {}).get(campaign) != month_fingerprint(lake, [campaign], month)
+        if lake.cell(TABLE, month=month).facts.get("counted", {}).get(campaign)
+        != month_fingerprint(lake, [campaign], month)
     ]
 
 
@@ -71,7 +72,9 @@ def _refresh(lake: Lake, cell: Cell, campaigns: list[str], month: str) -> Facts:
 
         for campaign, held in _input_cells(lake, campaigns, month):
             refresh_cell(lake, "url_shares", campaign, held)
-        counted = {name: month_fingerprint(lake, [name], month) for name, _ in _input_cells(lake, campaigns, month)}
+        counted = {
+            name: month_fingerprint(lake, [name], month) for name, _ in _input_cells(lake, campaigns, month)
+        }
         return {**write_histogram(lake, campaigns, month, target), "counted": counted}
 
     return cell.refresh(month_fingerprint(lake, campaigns, month), build)
@@ -98,7 +101,9 @@ def histogram_files(lake: Lake, campaigns: list[str]) -> list[Path]:
     """
 
     def file_of(month: str) -> Path:
-        is_shared = month_fingerprint(lake, campaigns, month) == month_fingerprint(lake, lake.campaigns, month)
+        is_shared = month_fingerprint(lake, campaigns, month) == month_fingerprint(
+            lake, lake.campaigns, month
+        )
         scope = {} if is_shared else {"scope": fingerprint(sorted(campaigns))}
         cell = lake.cell(TABLE if is_shared else "scoped_histograms", **scope, month=month)
         _refresh(lake, cell, campaigns, month)

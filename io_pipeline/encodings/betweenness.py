@@ -16,8 +16,12 @@ def betweenness(adjacency: sparse.csr_array) -> np.ndarray:
     size = adjacency.shape[0]
     indptr, indices = adjacency.indptr.astype(np.uint32), adjacency.indices.astype(np.uint32)
     starts = range(0, size, _SOURCES_PER_TASK)
-    parts = ordered_map(lambda first: _from_sources(indptr, indices, first, min(first + _SOURCES_PER_TASK, size)), starts)
-    return sum(track(parts, "betweenness", total=len(starts)), np.zeros(size)) / max((size - 1) * (size - 2), 1)
+    parts = ordered_map(
+        lambda first: _from_sources(indptr, indices, first, min(first + _SOURCES_PER_TASK, size)), starts
+    )
+    return sum(track(parts, "betweenness", total=len(starts)), np.zeros(size)) / max(
+        (size - 1) * (size - 2), 1
+    )
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -15,7 +15,9 @@ def network_features(adjacency: sparse.csr_array) -> np.ndarray:
     """[nodes, 5], in the order of NETWORK_FEATURES and on networkx's scales."""
     adjacency = adjacency.astype(np.float64)
     degree = np.diff(adjacency.indptr)
-    return np.column_stack([degree, clustering(adjacency), betweenness(adjacency), pagerank(adjacency), hits(adjacency)])
+    return np.column_stack(
+        [degree, clustering(adjacency), betweenness(adjacency), pagerank(adjacency), hits(adjacency)]
+    )
 
 
 def clustering(adjacency: sparse.csr_array) -> np.ndarray:
@@ -44,7 +46,10 @@ def hits(adjacency: sparse.csr_array) -> np.ndarray:
 
     Components that tie for the lead share it as iteration from equal scores would. The others score zero.
     """
-    parts = [(nodes, *top_eigenpairs(adjacency[nodes][:, nodes], 1, is_simple=True)) for nodes in components(adjacency)]
+    parts = [
+        (nodes, *top_eigenpairs(adjacency[nodes][:, nodes], 1, is_simple=True))
+        for nodes in components(adjacency)
+    ]
     lead = max((values[0] for _, values, _ in parts), default=0)
     scores = np.zeros(adjacency.shape[0])
     for nodes, values, vectors in parts:

@@ -14,7 +14,12 @@ from io_pipeline.settings import Encoding, EncodingSettings
 
 # Two graphs give these unrelated coordinates, so a model that uses them is tied to its graph.
 GRAPH_BOUND: tuple[Encoding, ...] = ("node2vec", "eigenmaps")
-_SETTING_PREFIXES = {"node2vec": "node2vec", "eigenmaps": "eigenmap", "random_walk": "random_walk", "network": "network"}
+_SETTING_PREFIXES = {
+    "node2vec": "node2vec",
+    "eigenmaps": "eigenmap",
+    "random_walk": "random_walk",
+    "network": "network",
+}
 
 
 def encode(name: Encoding, adjacency: sparse.csr_array, settings: EncodingSettings) -> np.ndarray:

@@ -35,9 +35,18 @@ class Trial:
 
     def rows(self) -> list[dict[str, Any]]:
         """As rows of the `metrics` view. Only held-out figures are headlines."""
-        keys = {name: getattr(self, name) for name in ("task", "variant", "model", "train_on", "test_on", "month", "seed")}
+        keys = {
+            name: getattr(self, name)
+            for name in ("task", "variant", "model", "train_on", "test_on", "month", "seed")
+        }
         return [
-            {**keys, "split": split, "metric": metric, "value": value, "is_headline": self.is_headline and split == "test"}
+            {
+                **keys,
+                "split": split,
+                "metric": metric,
+                "value": value,
+                "is_headline": self.is_headline and split == "test",
+            }
             for split, metrics in self.metrics.items()
             for metric, value in metrics.items()
         ]

@@ -8,11 +8,16 @@ import pandas as pd
 
 def account_ranks(accounts: pd.DataFrame, seed: int) -> np.ndarray:
     """A random number for each account that depends on the seed and that account alone."""
-    keys = (f"{seed}\x1f{platform}\x1f{name}" for platform, name in zip(accounts["platform"], accounts["account_id"], strict=True))
+    keys = (
+        f"{seed}\x1f{platform}\x1f{name}"
+        for platform, name in zip(accounts["platform"], accounts["account_id"], strict=True)
+    )
     return np.array([int.from_bytes(hashlib.sha256(key.encode()).digest()[:7]) for key in keys], np.int64)
 
 
 def split_rows(rows: np.ndarray, ranks: np.ndarray, *shares: float) -> list[np.ndarray]:
     """A part for each share, of at least one row, and then the rest."""
     sizes = [max(1, round(share * len(rows))) for share in shares]
-    return [np.sort(part) for part in np.split(rows[np.argsort(ranks[rows], kind="stable")], np.cumsum(sizes))]
+    return [
+        np.sort(part) for part in np.split(rows[np.argsort(ranks[rows], kind="stable")], np.cumsum(sizes))
+    ]

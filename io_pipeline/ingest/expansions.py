@@ -70,7 +70,12 @@ def _read_table(lake: Lake, path: Path) -> dict[str, str]:
         header = [cell.lower() for cell in rows.pop(0)]
         expanded = next((i for i, name in enumerate(header) if any(w in name for w in _EXPANDED_WORDS)), 1)
         others = [i for i, name in enumerate(header) if i != expanded]
-        named = [i for words in (_SHORT_WORDS, ("url", "link")) for i in others if any(w in header[i] for w in words)]
+        named = [
+            i
+            for words in (_SHORT_WORDS, ("url", "link"))
+            for i in others
+            if any(w in header[i] for w in words)
+        ]
         short = (named or others)[0]
     table: dict[str, str] = {}
     for row in rows:
@@ -109,7 +114,6 @@ def refresh_expansions(lake: Lake, campaign: str) -> Facts:
     def build(target: Path) -> Facts:
         import pyarrow as pa
         import pyarrow.parquet as pq
-
 
         fetched = {url: link for url, link in RedirectCache(lake.home).read().items() if link}
         canonical = _canonical(lake, fetched.values())

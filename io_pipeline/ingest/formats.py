@@ -152,6 +152,8 @@ FORMATS = (
             "text": "message",
             "reposted_post_id": "repost_id",
             "reply_to_post_id": "reply_id",
+            "hashtags": "hashtags",
+            "mentions": "mentions",
             "urls": "urls",
         },
     ),
@@ -202,7 +204,9 @@ FORMATS = (
 )  # fmt: skip
 
 USERS_FORMATS = (
-    Format("Twitter takedown users", "twitter", ("userid account_creation_date",), _TAKEDOWN_PROFILE, "users"),
+    Format(
+        "Twitter takedown users", "twitter", ("userid account_creation_date",), _TAKEDOWN_PROFILE, "users"
+    ),
     Format(
         "Reddit users",
         "reddit",

@@ -30,7 +30,9 @@ class Manifest:
     def _options(self) -> str:
         campaign = self.campaign
         return fingerprint(
-            campaign.model_dump(mode="json", include={"platform", "columns", "encoding", "date_order", "filters"}),
+            campaign.model_dump(
+                mode="json", include={"platform", "columns", "encoding", "date_order", "filters"}
+            ),
             account_lists(campaign.filters, self.lake.home),
             sql_fingerprint("staging/*", "macros/*"),
             READER_VERSION,
@@ -75,7 +77,10 @@ class Manifest:
         """The content of the campaign's users files, as digests."""
         name = self.campaign.name
         sources = self.lake.keys("profiles", "source", campaign=name)
-        return sorted(self.lake.cell("profiles", campaign=name, source=source).facts.get("content", "") for source in sources)
+        return sorted(
+            self.lake.cell("profiles", campaign=name, source=source).facts.get("content", "")
+            for source in sources
+        )
 
     def withdraw(self) -> None:
         """Before cells are replaced, so that a crash among them makes the next run read everything."""

@@ -142,7 +142,9 @@ def edit_registry(home: Home, add: Iterable[Campaign] = (), remove: Iterable[str
             if name in remove:
                 del document[key]
         for campaign in add:
-            document[campaign.name] = campaign.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+            document[campaign.name] = campaign.model_dump(
+                mode="json", exclude={"name"}, exclude_defaults=True
+            )
         if document:
             yaml.dump(document, output)
         write_text(home.campaigns_file, output.getvalue())

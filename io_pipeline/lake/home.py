@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +42,11 @@ class Home:
         home = cls(Path(folder or os.environ.get(HOME_VARIABLE) or "io-pipeline-home").expanduser().resolve())
         if home.root.is_file():
             raise UserError(f"The home {home.root} is a file. Point {HOME_VARIABLE} at a folder.")
+        # Dagster puts the path into a database URL as it is, where these would name another file.
+        if re.search(r"\?|%[0-9A-Fa-f]{2}", str(home.root)):
+            raise UserError(
+                f"The path of the home, {home.root}, cannot hold ? or a code such as %20. Set {HOME_VARIABLE}."
+            )
         version = (read_json(home.format_file) or {}).get("format", FORMAT_VERSION)
         if version > FORMAT_VERSION:
             raise UserError(

@@ -10,6 +10,8 @@ def without_formulas(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
         column = SQLExpression(f"#{place}")
         if str(kind) == "VARCHAR":
-            column = FunctionExpression("regexp_replace", column, *map(ConstantExpression, (r"^(\s*[=+@-]|[\t\r])", r"'\1")))
+            column = FunctionExpression(
+                "regexp_replace", column, *map(ConstantExpression, (r"^(\s*[=+@-]|[\t\r])", r"'\1"))
+            )
         columns.append(column.alias(name))
     return rows.project(*columns)

@@ -50,11 +50,15 @@ def _of_one_kind(population: Population, kind: str, size: int, random: np.random
     client = random.choice(len(CLIENTS), size, p=_CLIENT_SHARES)
     client[is_bot] = random.choice([CLIENTS.index("dlvr.it"), CLIENTS.index("IFTTT")], is_bot.sum())
     client[is_overt & (random.random(size) < 0.5)] = CLIENTS.index(OPERATIONS[number].client)
-    peak_hour = np.where(is_overt, random.normal(OPERATIONS[number].peak_hour, 3, size), random.normal(18, 5, size))
+    peak_hour = np.where(
+        is_overt, random.normal(OPERATIONS[number].peak_hour, 3, size), random.normal(18, 5, size)
+    )
     interests = random.gamma(np.array([_INTERESTS[habit] for habit in habits])) + 1e-6
     teams = random.permutation(size) % max(1, round(size / _GROUP_SIZES.get(kind, 1)))
     # A takedown seldom catches a whole team, so some teams go on into the operation's next release.
-    owners = np.where(is_operator & (teams % 4 != 3), f"{population.operation} {population.platform}", population.campaign)
+    owners = np.where(
+        is_operator & (teams % 4 != 3), f"{population.operation} {population.platform}", population.campaign
+    )
     return pd.DataFrame(
         {
             "campaign": population.campaign,
@@ -62,9 +66,13 @@ def _of_one_kind(population: Population, kind: str, size: int, random: np.random
             "kind": kind,
             "is_camouflaged": is_camouflaged,
             "operation": number if is_operator else -1,
-            "team": [f"{owner} {kind} {team}" for owner, team in zip(owners, teams, strict=True)] if kind in _GROUP_SIZES else None,
+            "team": [f"{owner} {kind} {team}" for owner, team in zip(owners, teams, strict=True)]
+            if kind in _GROUP_SIZES
+            else None,
             "loyalty": np.select(
-                [is_camouflaged, is_bot], [random.uniform(0.05, 0.2, size), 0.95], random.uniform(0.35, 0.85, size)
+                [is_camouflaged, is_bot],
+                [random.uniform(0.05, 0.2, size), 0.95],
+                random.uniform(0.35, 0.85, size),
             ),
             "peak_hour": peak_hour % 24,
             "client": client,

@@ -30,15 +30,21 @@ def write_dumps(simulation: Simulation, folder: Path) -> list[Campaign]:
     with TemporaryDirectory(dir=folder) as name, Database.open("2GB", Path(name)) as database:
         scratch = Path(name)
         database.run("simulate/macros")
-        database.bind(clients=list(CLIENTS), topics=list(TOPICS), first_second=first_second(simulation.first_month))
+        database.bind(
+            clients=list(CLIENTS), topics=list(TOPICS), first_second=first_second(simulation.first_month)
+        )
         database.register("habits", accounts)
         database.table("simulate/people")
         database.write("simulate/truth", folder / TRUTH_NAME, options="format csv")
         for number in track(range(simulation.months), "simulating", unit=" months"):
             month = Month(simulation, accounts, number)
-            database.register("drawn", with_words(month.posts(), accounts, simulation.words_per_post, month.random))
+            database.register(
+                "drawn", with_words(month.posts(), accounts, simulation.words_per_post, month.random)
+            )
             database.write("simulate/posts", scratch / f"{number:04d}", "campaign, format")
-        populations = [one for one in simulation.populations if any(scratch.glob(f"*/campaign={one.campaign}"))]
+        populations = [
+            one for one in simulation.populations if any(scratch.glob(f"*/campaign={one.campaign}"))
+        ]
         for population in track(populations, "writing dumps", unit=" campaigns"):
             _write_campaign(database, population.campaign, scratch, folder / population.campaign)
     (folder / SIMULATED_MARKER).write_text(_NOTICE, encoding="utf-8")
@@ -51,7 +57,11 @@ def read_truth(folder: Path) -> pd.DataFrame:
 
 
 def _campaign(population: Population, folder: Path) -> Campaign:
-    known = {"operation": population.operation, "released": population.released} if population.role == "io" else {}
+    known = (
+        {"operation": population.operation, "released": population.released}
+        if population.role == "io"
+        else {}
+    )
     fields = {"role": population.role, "paths": [str(folder / population.campaign)], "simulated": True}
     return make_campaign(population.campaign, fields | known)
 
@@ -68,15 +78,25 @@ def _write_campaign(database: Database, campaign: str, scratch: Path, folder: Pa
     if has_posts("takedown"):
         for table, query in {"tweets": "takedown", "users": "takedown_users"}.items():
             database.write(f"simulate/{query}", text, options="format csv, force_quote *")
-            with zipfile.ZipFile(folder / f"{table}_csv_hashed.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            with zipfile.ZipFile(
+                folder / f"{table}_csv_hashed.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+            ) as archive:
                 archive.write(text, f"{table}_csv_hashed.csv")
     if has_posts("twitter_v1"):
-        database.write("simulate/twitter_v1", folder / "stream.jsonl.zst", options="format json, compression zstd")
+        database.write(
+            "simulate/twitter_v1", folder / "stream.jsonl.zst", options="format json, compression zstd"
+        )
     if has_posts("table"):
         database.write("simulate/table", folder / "posts.parquet")
     if has_posts("reddit"):
-        long_window = {zstd.CompressionParameter.window_log: 28, zstd.CompressionParameter.compression_level: 1}
+        long_window = {
+            zstd.CompressionParameter.window_log: 28,
+            zstd.CompressionParameter.compression_level: 1,
+        }
         for name, query in {"RC": "reddit_comments", "RS": "reddit_submissions"}.items():
             if database.write(f"simulate/{query}", text, options="format json"):
-                with text.open("rb") as plain, zstd.open(folder / f"{name}.zst", "wb", options=long_window) as packed:
+                with (
+                    text.open("rb") as plain,
+                    zstd.open(folder / f"{name}.zst", "wb", options=long_window) as packed,
+                ):
                     shutil.copyfileobj(plain, packed)

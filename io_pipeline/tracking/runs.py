@@ -49,15 +49,21 @@ class StudyRun:
 
     def _start(self, name: str, parameters: Mapping[str, Any], tags: Mapping[str, str]) -> str:
         name += " (simulated)" if self.provenance.is_simulated else ""
-        run_id = self.client.create_run(self.experiment, tags={**self.provenance.tags, **tags}, run_name=name).info.run_id
+        run_id = self.client.create_run(
+            self.experiment, tags={**self.provenance.tags, **tags}, run_name=name
+        ).info.run_id
         values = {**self.provenance.parameters, **parameters}
-        self.client.log_batch(run_id, params=[Param(key, str(value)[:_MAX_PARAMETER_LENGTH]) for key, value in values.items()])
+        self.client.log_batch(
+            run_id, params=[Param(key, str(value)[:_MAX_PARAMETER_LENGTH]) for key, value in values.items()]
+        )
         return str(run_id)
 
     def _log_metrics(self, run_id: str, points: list[tuple[str, float, int]]) -> None:
         now = int(time.time() * 1000)
         names = {name: re.sub(r"[^\w.-]+", "_", name) for name, _, _ in points}
-        self.client.log_batch(run_id, metrics=[Metric(names[name], value, now, step) for name, value, step in points])
+        self.client.log_batch(
+            run_id, metrics=[Metric(names[name], value, now, step) for name, value, step in points]
+        )
 
     @contextmanager
     def _artifacts(self, run_id: str, tables: Mapping[str, pd.DataFrame]) -> Iterator[Path]:
@@ -71,7 +77,9 @@ class StudyRun:
             self.client.log_batch(run_id, tags=[RunTag("mlflow.loggedArtifacts", json.dumps(listed))])
 
     def log_trial(self, trial: Trial) -> str:
-        keys = {name: getattr(trial, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")}
+        keys = {
+            name: getattr(trial, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")
+        }
         name = f"{trial.task} {trial.model} {trial.variant} seed {trial.seed}"
         run_id = self._start(name, keys | trial.parameters, {"mlflow.parentRunId": self.run_id})
         with self.finishing(run_id):
@@ -84,8 +92,13 @@ class StudyRun:
         return run_id
 
     def log_findings(self, findings: Findings, metrics: pd.DataFrame) -> None:
-        names = ["_".join(row[key] for key in ("task", "model", "variant", "split", "metric")) for row in findings.rows]
-        self._log_metrics(self.run_id, [(name, row["value"], 0) for name, row in zip(names, findings.rows, strict=True)])
+        names = [
+            "_".join(row[key] for key in ("task", "model", "variant", "split", "metric"))
+            for row in findings.rows
+        ]
+        self._log_metrics(
+            self.run_id, [(name, row["value"], 0) for name, row in zip(names, findings.rows, strict=True)]
+        )
         with self._artifacts(self.run_id, {**findings.tables, "metrics": metrics}) as folder:
             for name, figure in findings.figures.items():
                 (folder / "figures").mkdir(exist_ok=True)

@@ -18,7 +18,9 @@ class DomainCensor:
         io_counts, control_counts = (counts[np.flatnonzero(labels == label)].sum(axis=0) for label in (1, 0))
         seen = np.flatnonzero(control_counts)
         # Equation 1, as one division, so that a ratio that is exactly gamma_max is not rounded over it.
-        gamma = (io_counts[seen] * float(control_counts.sum())) / (control_counts[seen] * float(max(io_counts.sum(), 1)))
+        gamma = (io_counts[seen] * float(control_counts.sum())) / (
+            control_counts[seen] * float(max(io_counts.sum(), 1))
+        )
         allowed = seen[gamma <= self.gamma_max]
         by_count = allowed[np.argsort(-(io_counts + control_counts)[allowed], kind="stable")]
         self.kept: list[str] = list(domains[by_count[: self.k_top]])
@@ -31,8 +33,12 @@ class DomainCensor:
 
     def transform(self, counts: sparse.csr_array, domains: np.ndarray) -> sparse.csr_array:
         """[accounts, kept domains + 1]. A censored domain adds to no column."""
-        column_of = {name: column for column, name in enumerate(self.kept)} | dict.fromkeys(self.pooled, len(self.kept))
+        column_of = {name: column for column, name in enumerate(self.kept)} | dict.fromkeys(
+            self.pooled, len(self.kept)
+        )
         columns = np.array([column_of.get(name, -1) for name in domains], np.int64)
         rows = np.flatnonzero(columns >= 0)
-        pooling = sparse.csr_array((np.ones(len(rows)), (rows, columns[rows])), (len(domains), len(self.names)))
+        pooling = sparse.csr_array(
+            (np.ones(len(rows)), (rows, columns[rows])), (len(domains), len(self.names))
+        )
         return sparse.csr_array(counts @ pooling)

@@ -31,7 +31,9 @@ class Part:
 
     @classmethod
     def of(cls, io_nodes: np.ndarray, control_nodes: np.ndarray) -> "Part":
-        return cls(np.concatenate([io_nodes, control_nodes]), np.repeat([1, 0], [len(io_nodes), len(control_nodes)]))
+        return cls(
+            np.concatenate([io_nodes, control_nodes]), np.repeat([1, 0], [len(io_nodes), len(control_nodes)])
+        )
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,9 @@ class Design:
 def _releases(campaigns: Iterable[Campaign]) -> dict[str, list[list[str]]]:
     """For each operation, in order of first release, the campaigns of each release in order."""
     by_operation: dict[str, dict[str, list[str]]] = {}
-    for campaign in sorted(campaigns, key=lambda campaign: (campaign.released or "", campaign.operation_name, campaign.name)):
+    for campaign in sorted(
+        campaigns, key=lambda campaign: (campaign.released or "", campaign.operation_name, campaign.name)
+    ):
         releases = by_operation.setdefault(campaign.operation_name, {})
         releases.setdefault(campaign.released or "", []).append(campaign.name)
         if "" in releases and len(releases) > 1:
@@ -110,7 +114,9 @@ def plan_design(
         return np.flatnonzero(accounts["campaign"].isin(names))
 
     operations, notes, shortages = [], [], []
-    for name, (early, *later) in _releases(campaign for campaign in campaigns if campaign.role == "io").items():
+    for name, (early, *later) in _releases(
+        campaign for campaign in campaigns if campaign.role == "io"
+    ).items():
         late = [campaign for release in later for campaign in release]
         if len(nodes_of(early)) < minimum:
             shortages.append(explain(early))
@@ -121,7 +127,9 @@ def plan_design(
             late = []
         operations.append(Operation(name, early, late, nodes_of(early), nodes_of(late)))
     controls = [campaign.name for campaign in campaigns if campaign.role == "control"]
-    shortages = ([] if operations else shortages) + ([explain(controls)] if len(nodes_of(controls)) < minimum else [])
+    shortages = ([] if operations else shortages) + (
+        [explain(controls)] if len(nodes_of(controls)) < minimum else []
+    )
     if shortages:
         raise CannotRun(
             f"too few accounts; an operation and the controls need {minimum} each (graph.min_accounts). "

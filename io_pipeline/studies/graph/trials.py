@@ -26,23 +26,34 @@ class Bench:
     def __init__(self, graph: AccountGraph, encoder: Encoder) -> None:
         self.graph, self._encoder = graph, encoder
 
-    def encoded(self, encodings: Sequence[Encoding], graph: AccountGraph | None = None, part: str = "whole") -> EncodedGraph:
+    def encoded(
+        self, encodings: Sequence[Encoding], graph: AccountGraph | None = None, part: str = "whole"
+    ) -> EncodedGraph:
         graph = self.graph if graph is None else graph
         return EncodedGraph(graph, {name: self._encoder(name, graph.adjacency, part) for name in encodings})
 
     def fit(self, task: Task, model: str, mode: str, settings: GraphSettings) -> Detector:
         if mode == "joint":
-            return Detector(model, settings, task.seed).fit(self.encoded(settings.encodings), task.train, task.validation)
+            return Detector(model, settings, task.seed).fit(
+                self.encoded(settings.encodings), task.train, task.validation
+            )
         # Training sees neither the test accounts nor anything computed with them in the graph.
         portable = [name for name in settings.encodings if name not in GRAPH_BOUND]
-        data = self.encoded(portable, self.graph.without(task.test.nodes), f"without-{task.name[1:]}-{task.seed}")
+        data = self.encoded(
+            portable, self.graph.without(task.test.nodes), f"without-{task.name[1:]}-{task.seed}"
+        )
         removed = np.sort(task.test.nodes)
         train, validation = (
-            Part(part.nodes - np.searchsorted(removed, part.nodes), part.labels) for part in (task.train, task.validation)
+            Part(part.nodes - np.searchsorted(removed, part.nodes), part.labels)
+            for part in (task.train, task.validation)
         )
-        return Detector(model, settings.model_copy(update={"encodings": portable}), task.seed).fit(data, train, validation)
+        return Detector(model, settings.model_copy(update={"encodings": portable}), task.seed).fit(
+            data, train, validation
+        )
 
-    def trial(self, task: Task, model: str, mode: str, settings: GraphSettings, with_details: bool = True) -> Trial:
+    def trial(
+        self, task: Task, model: str, mode: str, settings: GraphSettings, with_details: bool = True
+    ) -> Trial:
         """With details, the trial carries its model, its scores and, for the MLP, integrated gradients."""
         detector = self.fit(task, model, mode, settings)
         data = self.encoded(detector.builder.encodings)
@@ -64,7 +75,9 @@ class Bench:
                 **{f"fit.{name}": value for name, value in detector.model.parameters.items()},
             },
         )
-        trial.metrics["validation"]["log_loss"] = log_loss(task.validation.labels, scores[task.validation.nodes])
+        trial.metrics["validation"]["log_loss"] = log_loss(
+            task.validation.labels, scores[task.validation.nodes]
+        )
         for name, part in {"train": task.train, **held_out}.items():
             trial.parameters[f"{name}_io_accounts"] = int(part.labels.sum())
             trial.parameters[f"{name}_control_accounts"] = int((part.labels == 0).sum())

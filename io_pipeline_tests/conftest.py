@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from io_pipeline_tests.workspace import Workspace
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=20, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def space(tmp_path, monkeypatch):
+    """An empty home, which the command line also uses, and a folder for dumps."""
+    space = Workspace(tmp_path)
+    monkeypatch.setenv("IO_PIPELINE_HOME", str(space.home.root))
+    return space
+
+
+@pytest.fixture(scope="session")
+def simulated_dumps(tmp_path_factory):
+    from io_pipeline.simulate.dumps import write_dumps
+    from io_pipeline.simulate.world import Simulation
+
+    folder = tmp_path_factory.mktemp("simulated")
+    return folder, write_dumps(Simulation(seed=7, accounts=400, months=3, posts_per_month=30), folder)

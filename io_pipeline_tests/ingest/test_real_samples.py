@@ -1,0 +1,44 @@
+"""The counts are those that shared/data/README.md states."""
+
+import pytest
+
+from io_pipeline_tests.workspace import REAL_DATA, needs_real_data
+
+pytestmark = needs_real_data
+CONGRESS = {"account_id": "user_id", "post_id": "id", "posted_at": "time", "client": "source"}
+
+
+@pytest.mark.parametrize(
+    ("path", "columns", "expected"),
+    [
+        ("takedowns/thailand", {}, {"kept": 21385}),
+        ("takedowns/russia", {}, {"kept": 4641}),
+        ("takedowns/iran", {}, {"read": 3232, "kept": 3088, "duplicates": 144}),
+        ("congress", CONGRESS, {"kept": 23078}),
+        ("reddit-transparency", {}, {"kept": 6691, "duplicates": 20}),
+        ("reddit/ira", {}, {"kept": 10659}),
+        ("formats/cut-off", {}, {"kept": 407, "rejected": 1}),
+        ("formats/fivethirtyeight", {}, {"kept": 2925}),
+        ("formats/pushshift", {}, {"kept": 58}),
+        ("formats/twitter-v1", {}, {"kept": 681}),
+        ("formats/twitter-v2/flat.jsonl", {}, {"kept": 100}),
+        ("formats/twitter-v2/noflat.jsonl", {}, {"kept": 100}),
+        ("formats/twitter-v2/many_urls.jsonl", {}, {"kept": 1}),
+        ("formats/twitter-v2/streaming_output_with_error.jsonl", {}, {"kept": 7, "rejected": 1}),
+    ],
+)
+def test_a_sample_gives_its_stated_count(space, path, columns, expected):
+    space.add("c", REAL_DATA / path, columns=columns)
+    counts = space.build().counts()
+    assert counts.items() >= expected.items()
+    assert counts.get("rejected", 0) == expected.get("rejected", 0)
+    assert space.column("select count(*) from posts") == [expected["kept"]]
+
+
+def test_co_shares_give_the_counts_of_a_plain_self_join(space):
+    columns = {"post_id": "content_id", "posted_at": "timestamp_share", "urls": "object_id"}
+    space.add("c", REAL_DATA / "co-shares", columns=columns)
+    assert space.build(with_pairs=True).rows(
+        """select sum(n), sum(n) filter (tau = 1), sum(n) filter (tau <= 15),
+           count(distinct (least(lead_account, lag_account), greatest(lead_account, lag_account))) from co_url_histograms"""
+    ) == [(443_850, 6_281, 85_713, 418_826)]
