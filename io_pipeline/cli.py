@@ -18,27 +18,19 @@ def _add_options(add: argparse.ArgumentParser) -> None:
     add.add_argument("name", metavar="NAME")
     add.add_argument("paths", metavar="PATH", nargs="+", help="a file, folder or glob")
     add.add_argument("--role", required=True, choices=["io", "control", "unlabelled"])
-    add.add_argument(
-        "--operation", metavar="OP", help="the operation behind an io campaign (default: its name)"
-    )
+    add.add_argument("--operation", metavar="OP", help="the operation behind an io campaign (default: its name)")
     add.add_argument("--released", metavar="YYYY-MM", help="when an io campaign was made public")
     add.add_argument("--platform", metavar="P", help="the platform of a plain table (default: other)")
-    add.add_argument(
-        "--column", metavar="OURS=THEIRS", action="append", default=[], help="map a column's name"
-    )
+    add.add_argument("--column", metavar="OURS=THEIRS", action="append", default=[], help="map a column's name")
     add.add_argument("--encoding", help="for text that is not UTF-8, such as cp1252 or utf-16")
     add.add_argument("--date-order", choices=["day-first", "month-first"], help="for dates such as 1/2/2017")
     keep = add.add_argument_group("keep only part of the dumps")
     keep.add_argument("--keep-accounts", metavar="FILE", help="only the accounts listed in FILE")
     keep.add_argument("--exclude-accounts", metavar="FILE", help="all but the accounts listed in FILE")
-    keep.add_argument(
-        "--subreddit", metavar="NAME", dest="subreddits", action="append", help="only posts in these"
-    )
+    keep.add_argument("--subreddit", metavar="NAME", dest="subreddits", action="append", help="only posts in these")
     keep.add_argument("--since", metavar="YYYY-MM-DD", help="the first day kept")
     keep.add_argument("--until", metavar="YYYY-MM-DD", help="the last day kept")
-    keep.add_argument(
-        "--authors-of", metavar="SUBREDDIT", action="append", help="whole histories of its authors"
-    )
+    keep.add_argument("--authors-of", metavar="SUBREDDIT", action="append", help="whole histories of its authors")
     keep.add_argument("--sample", metavar="SHARE", help="this share of the accounts, from 0 to 1")
     keep.add_argument("--seed", metavar="N", help="the seed of --sample (default: 0)")
 
@@ -56,9 +48,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     def with_settings(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
         options: dict[str, Any] = {"dest": "assignments", "action": "append", "default": []}
-        parser.add_argument(
-            "--set", metavar="SECTION.KEY=VALUE", help="change a setting for this run", **options
-        )
+        parser.add_argument("--set", metavar="SECTION.KEY=VALUE", help="change a setting for this run", **options)
         return parser
 
     with_settings(command("demo", "simulate dumps and run a light preset on them"))
@@ -78,9 +68,7 @@ def build_parser() -> argparse.ArgumentParser:
     command("status", "show campaigns, months, rows, rejected rows and what is stale")
     sql = command("sql", "query the views; CSV with a header when piped")
     sql.add_argument("query", metavar="QUERY")
-    sql.add_argument(
-        "--spreadsheet", action="store_true", help="put ' before text that would open as a formula"
-    )
+    sql.add_argument("--spreadsheet", action="store_true", help="put ' before text that would open as a formula")
     ui = command("ui", "serve the Dagster and MLflow UIs on loopback until Ctrl-C")
     ui.add_argument("--port", type=int, default=3000, help="Dagster's port (default: 3000)")
     ui.add_argument("--mlflow-port", type=int, help="MLflow's port (default: that of tracking.ui_url, 5000)")

@@ -24,10 +24,7 @@ def build_definitions() -> dg.Definitions:
         "read_dumps": (by_campaign, "Read one campaign's files."),
         "backfill": (by_cell, "Every table that is kept by campaign and month."),
         "tables": (group("tables") & by_cell, "Posts, URL shares, domain counts and account activity."),
-        "coordination": (
-            group("tables", "coordination") - by_campaign,
-            "The tables, co-URLs and the censored graph.",
-        ),
+        "coordination": (group("tables", "coordination") - by_campaign, "The tables, co-URLs and the censored graph."),
         "edges": (dg.AssetSelection.assets("censored_edges"), "The censored graph of all campaigns."),
     }
     for target in STUDIES:
@@ -35,9 +32,7 @@ def build_definitions() -> dg.Definitions:
         jobs[target] = (whole, f"The target {target}, and whatever it needs that is missing or stale.")
     return dg.Definitions(
         assets=assets,
-        jobs=[
-            dg.define_asset_job(name, selection, description=text) for name, (selection, text) in jobs.items()
-        ],
+        jobs=[dg.define_asset_job(name, selection, description=text) for name, (selection, text) in jobs.items()],
         resources={"lake": lake_resource},
         executor=dg.in_process_executor,
     )

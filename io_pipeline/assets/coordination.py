@@ -45,10 +45,7 @@ def co_url_histograms(context: dg.AssetExecutionContext, lake: LakeResource) -> 
             refresh_histograms(lake, [*months, *(shift_month(month, 1) for month in months)])
         for month in months:
             led = _led_by(lake, campaign, month)
-            metadata: dict[str, Any] = {
-                "dagster/partition_row_count": led["rows"],
-                "co_urls": sum(led["by_tau"]),
-            }
+            metadata: dict[str, Any] = {"dagster/partition_row_count": led["rows"], "co_urls": sum(led["by_tau"])}
             if month == max(months):
                 metadata["histogram"] = _histogram_picture(lake, campaign)
             context.add_asset_metadata(metadata, partition_key=cell_key(campaign, month))

@@ -39,11 +39,7 @@ def study_graph(context: dg.AssetExecutionContext, lake: LakeResource) -> Iterat
 
 def _encoding_asset(encoding: Encoding, description: str) -> dg.AssetsDefinition:
     @dg.asset(
-        name=f"{encoding}_encoding",
-        description=description,
-        deps=[study_graph],
-        group_name="graph",
-        kinds={"python"},
+        name=f"{encoding}_encoding", description=description, deps=[study_graph], group_name="graph", kinds={"python"}
     )
     def encode(context: dg.AssetExecutionContext, lake: LakeResource) -> None:
         if encoding not in lake.settings.graph.encodings:

@@ -40,11 +40,7 @@ class Launcher:
         self.run(target, tags={SKIP_TAG: "true"} if may_skip else {})
 
     def run(
-        self,
-        job: str,
-        assets: Iterable[str] = (),
-        partition_key: str | None = None,
-        tags: dict[str, str] | None = None,
+        self, job: str, assets: Iterable[str] = (), partition_key: str | None = None, tags: dict[str, str] | None = None
     ) -> None:
         result = self.definitions.resolve_job_def(job).execute_in_process(
             run_config={

@@ -20,9 +20,7 @@ def _schema() -> dict[str, Any]:
     return {"home": optional(str, "The home folder. Default: $IO_PIPELINE_HOME.")} | {
         section: optional(
             {
-                key: optional(
-                    dg.Any, f"{field.description} Default: settings.yaml, or {json.dumps(field.default)}."
-                )
+                key: optional(dg.Any, f"{field.description} Default: settings.yaml, or {json.dumps(field.default)}.")
                 for key, field in model.model_fields.items()
             }
         )
@@ -32,9 +30,7 @@ def _schema() -> dict[str, Any]:
 
 @dg.resource(config_schema=_schema(), description="The home's lake, with settings for this run.")
 def lake_resource(context: dg.InitResourceContext) -> Lake:
-    overrides = {
-        section: dict(values) for section, values in context.resource_config.items() if section != "home"
-    }
+    overrides = {section: dict(values) for section, values in context.resource_config.items() if section != "home"}
     if url := os.environ.get(MLFLOW_UI_VARIABLE):
         overrides.setdefault("tracking", {}).setdefault("ui_url", url)
     home = Home.locate(context.resource_config.get("home"))

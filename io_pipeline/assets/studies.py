@@ -14,12 +14,7 @@ def study_asset(
     name: str, study: type[Study], description: str, deps: list[dg.AssetsDefinition]
 ) -> dg.AssetsDefinition:
     @dg.asset(
-        name=name,
-        description=description,
-        deps=deps,
-        group_name=study.target,
-        kinds={"mlflow"},
-        output_required=False,
+        name=name, description=description, deps=deps, group_name=study.target, kinds={"mlflow"}, output_required=False
     )
     def results(context: dg.AssetExecutionContext, lake: LakeResource) -> Iterator[dg.MaterializeResult]:
         with explaining(context):

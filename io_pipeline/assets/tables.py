@@ -66,6 +66,4 @@ def cell_asset(
 posts = cell_asset("posts", "One row per post, in the same columns whatever the source.", [dump_files], None)
 url_shares = cell_asset("url_shares", "One row per post and canonical URL.", [posts, link_expansions])
 domain_counts = cell_asset("domain_counts", "How often each account shared each domain.", [url_shares])
-account_activity = cell_asset(
-    "account_activity", "Each account's posts, reposts and URL shares.", [posts, url_shares]
-)
+account_activity = cell_asset("account_activity", "Each account's posts, reposts and URL shares.", [posts, url_shares])

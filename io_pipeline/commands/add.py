@@ -28,18 +28,14 @@ def main(name: str, paths: list[str], column: list[str], **options: Any) -> None
         print(f"{name} is already registered, with these files and options.")
         return
     added, replaced = [campaign], []
-    same_files = [
-        one for one in lake.campaigns.values() if one.role == "control" and one.paths == split_paths
-    ]
+    same_files = [one for one in lake.campaigns.values() if one.role == "control" and one.paths == split_paths]
     if split_paths and campaign.role == "io" and not same_files:
         twin = {"role": "control", "paths": split_paths, "operation": None, "released": None}
         added.append(make_campaign(name + _TWIN_SUFFIX, campaign.model_dump() | twin))
     elif split_paths and campaign.role == "control":
         # The user names the controls themselves, so the campaign that was registered for them goes.
         replaced = [
-            one.name
-            for one in same_files
-            if one.name.endswith(_TWIN_SUFFIX) and one.filters == campaign.filters
+            one.name for one in same_files if one.name.endswith(_TWIN_SUFFIX) and one.filters == campaign.filters
         ]
     edit_registry(home, add=added, remove=replaced)
     # An earlier campaign of this name may have been taken out of campaigns.yaml by hand.
@@ -61,9 +57,7 @@ def main(name: str, paths: list[str], column: list[str], **options: Any) -> None
     print("Next: io-pipeline run")
 
 
-def _described(
-    home: Home, name: str, paths: list[str], columns: list[str], options: dict[str, Any]
-) -> Campaign:
+def _described(home: Home, name: str, paths: list[str], columns: list[str], options: dict[str, Any]) -> Campaign:
     mapping: dict[str, str] = {}
     for pair in columns:
         ours, _, theirs = (part.strip() for part in pair.partition("="))
@@ -96,12 +90,8 @@ def _survey(campaign: Campaign, home: Home) -> tuple[Counter[str], list[str], bo
                     if plain_name(unused.get(ours, "")) == plain_name(theirs):
                         unused.pop(ours, None)
     for ours, theirs in unused.items():
-        raise UserError(
-            f"--column {ours}={theirs} matches no column that these files ({', '.join(formats)}) have."
-        )
-    split_paths = (
-        campaign.paths if split == set(files) else [stored_path(str(file), home) for file in sorted(split)]
-    )
+        raise UserError(f"--column {ours}={theirs} matches no column that these files ({', '.join(formats)}) have.")
+    split_paths = campaign.paths if split == set(files) else [stored_path(str(file), home) for file in sorted(split)]
     return (
         formats,
         split_paths,

@@ -25,9 +25,7 @@ def main(targets: list[str], campaigns: list[str], assignments: list[str]) -> No
             raise UserError(f"There is no target {target!r}. The targets are {', '.join(TARGETS)}.")
     lake = Lake(Home.locate(), parse_overrides(assignments))
     if not lake.campaigns:
-        raise UserError(
-            f"{lake.home.root} has no campaigns. Start with io-pipeline add, or io-pipeline demo."
-        )
+        raise UserError(f"{lake.home.root} has no campaigns. Start with io-pipeline add, or io-pipeline demo.")
     chosen = [lake.campaign(name).name for name in dict.fromkeys(campaigns)] or list(lake.campaigns)
     with _Run(lake, targets) as run:
         run.build(chosen)
@@ -54,9 +52,7 @@ class _Run(ExitStack):
                 say(f"Reading {name}")
                 self.launcher.read(name)
         # Found first, as one campaign's backfill also counts the others' pairs.
-        backfills = {
-            name: stale for name, targets in needs.items() if (stale := stale_cells(lake, name, targets))
-        }
+        backfills = {name: stale for name, targets in needs.items() if (stale := stale_cells(lake, name, targets))}
         for name, stale in backfills.items():
             say(f"Building the tables of {name}")
             self.launcher.backfill(name, stale)

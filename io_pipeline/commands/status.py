@@ -18,9 +18,7 @@ def main() -> None:
     print_table(columns, [_row(lake, name) for name in lake.campaigns])
     print_caveats(lake, list(lake.campaigns))
     print()
-    states = {"coordination": coordination_state(lake)} | {
-        target: study_state(lake, target) for target in STUDIES
-    }
+    states = {"coordination": coordination_state(lake)} | {target: study_state(lake, target) for target in STUDIES}
     for target, state in states.items():
         print(f"{target}: {state}")
 

@@ -22,9 +22,7 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
 
 
 def total(lake: Lake, table: str, campaign: str, fact: str) -> int:
-    return sum(
-        lake.cell(table, campaign=campaign, month=month).facts.get(fact, 0) for month in lake.months(campaign)
-    )
+    return sum(lake.cell(table, campaign=campaign, month=month).facts.get(fact, 0) for month in lake.months(campaign))
 
 
 def print_campaigns(lake: Lake, names: list[str]) -> None:
@@ -49,9 +47,7 @@ def print_caveats(lake: Lake, names: list[str]) -> None:
 
 
 def print_coordination(lake: Lake) -> None:
-    co_urls = sum(
-        lake.cell(TABLE, month=month).facts.get("co_urls", 0) for month in lake.keys(TABLE, "month")
-    )
+    co_urls = sum(lake.cell(TABLE, month=month).facts.get("co_urls", 0) for month in lake.keys(TABLE, "month"))
     print(f"\ncoordination: {co_urls:,} co-URLs, {lake.cell('censored_edges').facts.get('rows', 0):,} edges")
 
 
@@ -59,7 +55,5 @@ def print_study(lake: Lake, target: str, facts: Facts) -> None:
     print(f"\n{target}" + (" (simulated data)" if facts["is_simulated"] else ""))
     print_table(facts["summary"]["columns"], facts["summary"]["rows"])
     print(
-        *facts["notes"],
-        f"In MLflow (io-pipeline ui): {run_url(lake, facts['experiment'], facts['run_id'])}",
-        sep="\n",
+        *facts["notes"], f"In MLflow (io-pipeline ui): {run_url(lake, facts['experiment'], facts['run_id'])}", sep="\n"
     )

@@ -66,8 +66,7 @@ def main(port: int, mlflow_port: int | None) -> None:
         while not (ended := [name for name, server in servers.items() if server.poll() is not None]):
             for name in [name for name, number in starting.items() if _is_listening(number)]:
                 print(
-                    f"{name}: http://{_HOST}:{starting.pop(name)}"
-                    + ("" if starting else "\nCtrl-C ends both."),
+                    f"{name}: http://{_HOST}:{starting.pop(name)}" + ("" if starting else "\nCtrl-C ends both."),
                     flush=True,
                 )
             time.sleep(0.3)

@@ -22,23 +22,18 @@ class AccountGraph:
     domains: np.ndarray
 
     @classmethod
-    def from_rows(
-        cls, accounts: pd.DataFrame, edge_bins: pd.DataFrame, domains: pd.DataFrame, bins: int
-    ) -> Self:
+    def from_rows(cls, accounts: pd.DataFrame, edge_bins: pd.DataFrame, domains: pd.DataFrame, bins: int) -> Self:
         """From (node_a, node_b, tau, n) rows and (node, domain, shares) rows."""
         size = len(accounts)
         keys, edge_of_row = np.unique(
-            edge_bins["node_a"].to_numpy(np.int64) * size + edge_bins["node_b"].to_numpy(np.int64),
-            return_inverse=True,
+            edge_bins["node_a"].to_numpy(np.int64) * size + edge_bins["node_b"].to_numpy(np.int64), return_inverse=True
         )
         bin_of_row = edge_bins["tau"].to_numpy(np.int64) - 1
         domain_of_row, names = pd.factorize(domains["domain"], sort=True)
         return cls(
             accounts.reset_index(drop=True),
             np.column_stack(np.divmod(keys, max(size, 1))),
-            sparse.csr_array(
-                (edge_bins["n"].to_numpy(np.int64), (edge_of_row, bin_of_row)), (len(keys), bins)
-            ),
+            sparse.csr_array((edge_bins["n"].to_numpy(np.int64), (edge_of_row, bin_of_row)), (len(keys), bins)),
             sparse.csr_array(
                 (domains["shares"].to_numpy(np.int64), (domains["node"].to_numpy(np.int64), domain_of_row)),
                 (size, len(names)),

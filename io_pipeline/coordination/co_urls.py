@@ -17,9 +17,7 @@ from io_pipeline.lake.views import open_posts
 
 SEPARATOR = "\x1f"
 _LABELS = pa.dictionary(pa.int32(), pa.string())
-_SCHEMA = pa.schema(
-    {"month": _LABELS, "lead_node": _LABELS, "lag_node": _LABELS, "tau": pa.int16(), "n": pa.int64()}
-)
+_SCHEMA = pa.schema({"month": _LABELS, "lead_node": _LABELS, "lag_node": _LABELS, "tau": pa.int16(), "n": pa.int64()})
 
 
 def code_nodes(labels: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array, np.ndarray]:
@@ -80,17 +78,13 @@ def _labelled(piece: Counts, labels: pa.Array, month: str) -> pa.Table:
         return pa.DictionaryArray.from_arrays(codes, names, safe=False)
 
     months = named(np.zeros(len(piece.n), np.int32), pa.array([month]))
-    return pa.table(
-        [months, named(piece.lead, labels), named(piece.lag, labels), piece.tau, piece.n], schema=_SCHEMA
-    )
+    return pa.table([months, named(piece.lead, labels), named(piece.lag, labels), piece.tau, piece.n], schema=_SCHEMA)
 
 
 def check_size(sweep: Sweep, urls: pa.Array, month: str, max_pairs: int) -> None:
     pairs = sweep.candidates_by_object()
     if pairs.sum() > max_pairs:
-        largest = ", ".join(
-            f"{urls[code]} ({pairs[code]:,})" for code in np.argsort(-pairs)[:3] if pairs[code]
-        )
+        largest = ", ".join(f"{urls[code]} ({pairs[code]:,})" for code in np.argsort(-pairs)[:3] if pairs[code])
         raise UserError(
             f"{month} would have {pairs.sum():,} pairs of shares, over the limit of {max_pairs:,}. Most come "
             f"from {largest}. Name such URLs in coordination.exclude_urls, or raise coordination.max_pairs."

@@ -28,15 +28,9 @@ class StoredGraph:
         # An account of several campaigns is IO if any says so, and of the first release that exposed it.
         self.campaigns = sorted(
             campaigns,
-            key=lambda name: (
-                ROLES.index(lake.campaigns[name].role),
-                lake.campaigns[name].released or "",
-                name,
-            ),
+            key=lambda name: (ROLES.index(lake.campaigns[name].role), lake.campaigns[name].released or "", name),
         )
-        self.key = fingerprint(
-            sorted(campaigns), inclusion.model_dump(), lake.settings.coordination.model_dump()
-        )
+        self.key = fingerprint(sorted(campaigns), inclusion.model_dump(), lake.settings.coordination.model_dump())
         # This cell holds every candidate account. It is written last, so it vouches for the parts inside it.
         self.cell = lake.cell("graphs", graph=self.key)
 
@@ -73,9 +67,7 @@ class StoredGraph:
             database.attach("profiles", lake.files("profiles", self.campaigns))
             database.table("coordination/pair_totals")
             io_campaigns = [name for name in self.campaigns if lake.campaigns[name].role == "io"]
-            accounts = database.frame(
-                "graph/candidates", campaign_order=self.campaigns, io_campaigns=io_campaigns
-            )
+            accounts = database.frame("graph/candidates", campaign_order=self.campaigns, io_campaigns=io_campaigns)
             accounts["removed_by"] = first_failed_rule(accounts, self.inclusion)
             included = accounts[accounts["removed_by"] == ""]
             database.register("included", included.assign(node=range(len(included))))

@@ -5,7 +5,6 @@ all campaigns at once. Its fingerprint covers every cell that could hold either 
 """
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from io_pipeline.ingest.tables import cell_fingerprint, refresh_cell
@@ -72,9 +71,7 @@ def _refresh(lake: Lake, cell: Cell, campaigns: list[str], month: str) -> Facts:
 
         for campaign, held in _input_cells(lake, campaigns, month):
             refresh_cell(lake, "url_shares", campaign, held)
-        counted = {
-            name: month_fingerprint(lake, [name], month) for name, _ in _input_cells(lake, campaigns, month)
-        }
+        counted = {name: month_fingerprint(lake, [name], month) for name, _ in _input_cells(lake, campaigns, month)}
         return {**write_histogram(lake, campaigns, month, target), "counted": counted}
 
     return cell.refresh(month_fingerprint(lake, campaigns, month), build)
@@ -101,9 +98,7 @@ def histogram_files(lake: Lake, campaigns: list[str]) -> list[Path]:
     """
 
     def file_of(month: str) -> Path:
-        is_shared = month_fingerprint(lake, campaigns, month) == month_fingerprint(
-            lake, lake.campaigns, month
-        )
+        is_shared = month_fingerprint(lake, campaigns, month) == month_fingerprint(lake, lake.campaigns, month)
         scope = {} if is_shared else {"scope": fingerprint(sorted(campaigns))}
         cell = lake.cell(TABLE if is_shared else "scoped_histograms", **scope, month=month)
         _refresh(lake, cell, campaigns, month)

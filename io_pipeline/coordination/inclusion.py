@@ -25,9 +25,7 @@ def first_failed_rule(accounts: pd.DataFrame, settings: InclusionSettings) -> pd
 
 def inclusion_table(accounts: pd.DataFrame) -> pd.DataFrame:
     """For each campaign: its accounts, how many each rule removes of those left, and how many remain."""
-    counts = pd.crosstab(accounts["campaign"], accounts["removed_by"]).reindex(
-        columns=[*RULES, ""], fill_value=0
-    )
+    counts = pd.crosstab(accounts["campaign"], accounts["removed_by"]).reindex(columns=[*RULES, ""], fill_value=0)
     counts.insert(0, "accounts", counts.sum(axis=1))
     return counts.rename(columns={"": "included"}).rename_axis(columns=None).reset_index()
 

@@ -88,9 +88,7 @@ def _windows(
     start = end = 0
     for share in range(size):
         item, second = objects[share], seconds[share]
-        while end < size and (
-            objects[end] < item or (objects[end] == item and seconds[end] <= second + max_gap)
-        ):
+        while end < size and (objects[end] < item or (objects[end] == item and seconds[end] <= second + max_gap)):
             end += 1
         while start < end and (objects[start] < item or seconds[start] < max(second, first_second)):
             start += 1

@@ -19,9 +19,7 @@ def betweenness(adjacency: sparse.csr_array) -> np.ndarray:
     parts = ordered_map(
         lambda first: _from_sources(indptr, indices, first, min(first + _SOURCES_PER_TASK, size)), starts
     )
-    return sum(track(parts, "betweenness", total=len(starts)), np.zeros(size)) / max(
-        (size - 1) * (size - 2), 1
-    )
+    return sum(track(parts, "betweenness", total=len(starts)), np.zeros(size)) / max((size - 1) * (size - 2), 1)
 
 
 @njit(cache=True, nogil=True, fastmath=True)

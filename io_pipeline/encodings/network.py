@@ -46,10 +46,7 @@ def hits(adjacency: sparse.csr_array) -> np.ndarray:
 
     Components that tie for the lead share it as iteration from equal scores would. The others score zero.
     """
-    parts = [
-        (nodes, *top_eigenpairs(adjacency[nodes][:, nodes], 1, is_simple=True))
-        for nodes in components(adjacency)
-    ]
+    parts = [(nodes, *top_eigenpairs(adjacency[nodes][:, nodes], 1, is_simple=True)) for nodes in components(adjacency)]
     lead = max((values[0] for _, values, _ in parts), default=0)
     scores = np.zeros(adjacency.shape[0])
     for nodes, values, vectors in parts:

@@ -45,9 +45,7 @@ def _block(indptr: np.ndarray, indices: np.ndarray, first: int, steps: int) -> n
             for entry in range(start, end - 3, 4):
                 a, b, c, d = indices[entry], indices[entry + 1], indices[entry + 2], indices[entry + 3]
                 for column in range(len(total)):
-                    total[column] += (
-                        before[a, column] + before[b, column] + before[c, column] + before[d, column]
-                    )
+                    total[column] += before[a, column] + before[b, column] + before[c, column] + before[d, column]
             for entry in range(end - (end - start) % 4, end):
                 for column in range(len(total)):
                     total[column] += before[indices[entry], column]

@@ -65,16 +65,8 @@ def _train(
                     x = context[i]
                     g0, g1, g2 = g0 + x * t0[i], g1 + x * t1[i], g2 + x * t2[i]
                     g3, g4, g5 = g3 + x * t3[i], g4 + x * t4[i], g5 + x * t5[i]
-                g0, g1, g2 = (
-                    weights[0] * _sigmoid(-g0),
-                    -weights[1] * _sigmoid(g1),
-                    -weights[2] * _sigmoid(g2),
-                )
-                g3, g4, g5 = (
-                    -weights[3] * _sigmoid(g3),
-                    -weights[4] * _sigmoid(g4),
-                    -weights[5] * _sigmoid(g5),
-                )
+                g0, g1, g2 = (weights[0] * _sigmoid(-g0), -weights[1] * _sigmoid(g1), -weights[2] * _sigmoid(g2))
+                g3, g4, g5 = (-weights[3] * _sigmoid(g3), -weights[4] * _sigmoid(g4), -weights[5] * _sigmoid(g5))
                 for i in range(dimensions):
                     x, a, b, c, d, e, f = context[i], t0[i], t1[i], t2[i], t3[i], t4[i], t5[i]
                     context[i] = x + g0 * a + g1 * b + g2 * c + g3 * d + g4 * e + g5 * f
@@ -91,6 +83,4 @@ _SIGMOID_TABLE = (1 / (1 + np.exp(-np.linspace(-8, 8, 1025)))).astype(np.float32
 
 @njit(cache=True, nogil=True, fastmath=True, inline="always")
 def _sigmoid(x: np.float32) -> np.float32:
-    return _SIGMOID_TABLE[
-        np.uint32(min(max(x * np.float32(64) + np.float32(512.5), np.float32(0)), np.float32(1024)))
-    ]
+    return _SIGMOID_TABLE[np.uint32(min(max(x * np.float32(64) + np.float32(512.5), np.float32(0)), np.float32(1024)))]

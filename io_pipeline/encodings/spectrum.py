@@ -7,9 +7,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 _DENSE_LIMIT = 500
 
 
-def top_eigenpairs(
-    matrix: sparse.csr_array, count: int, is_simple: bool = False
-) -> tuple[np.ndarray, np.ndarray]:
+def top_eigenpairs(matrix: sparse.csr_array, count: int, is_simple: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Up to `count` eigenvalues, largest first, and their vectors as columns.
 
     `is_simple` promises that none of them is repeated.

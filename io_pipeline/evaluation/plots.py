@@ -8,9 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 
-def panels(
-    columns: int = 1, rows: int = 1, width: float = 5.5, height: float = 4
-) -> tuple[Figure, list[Axes]]:
+def panels(columns: int = 1, rows: int = 1, width: float = 5.5, height: float = 4) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False).ravel())
 

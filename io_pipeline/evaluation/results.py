@@ -36,8 +36,7 @@ class Trial:
     def rows(self) -> list[dict[str, Any]]:
         """As rows of the `metrics` view. Only held-out figures are headlines."""
         keys = {
-            name: getattr(self, name)
-            for name in ("task", "variant", "model", "train_on", "test_on", "month", "seed")
+            name: getattr(self, name) for name in ("task", "variant", "model", "train_on", "test_on", "month", "seed")
         }
         return [
             {

@@ -18,6 +18,4 @@ def account_ranks(accounts: pd.DataFrame, seed: int) -> np.ndarray:
 def split_rows(rows: np.ndarray, ranks: np.ndarray, *shares: float) -> list[np.ndarray]:
     """A part for each share, of at least one row, and then the rest."""
     sizes = [max(1, round(share * len(rows))) for share in shares]
-    return [
-        np.sort(part) for part in np.split(rows[np.argsort(ranks[rows], kind="stable")], np.cumsum(sizes))
-    ]
+    return [np.sort(part) for part in np.split(rows[np.argsort(ranks[rows], kind="stable")], np.cumsum(sizes))]

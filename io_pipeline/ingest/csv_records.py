@@ -146,9 +146,7 @@ class CsvRecords:
         # Such a field also holds at least one row's worth of delimiters.
         texts = column.take(rows)
         is_wide = pc.count_substring(texts, self.delimiter).to_numpy() >= len(self.names) - 1
-        return list(
-            rows[is_wide][pc.match_substring_regex(texts.filter(is_wide), self._row_pattern).to_numpy()]
-        )
+        return list(rows[is_wide][pc.match_substring_regex(texts.filter(is_wide), self._row_pattern).to_numpy()])
 
     def _reject(self, line: int, cause: str, text: str) -> Reject:
         swallowed = pc.count_substring_regex(text, self._row_pattern).as_py()

@@ -58,9 +58,7 @@ class Dump:
             with naming_faults(self):
                 stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
                 if self.member:
-                    stream = stack.enter_context(
-                        stack.enter_context(zipfile.ZipFile(stream)).open(self.member)
-                    )
+                    stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(self.member))
                 if decompress := _DECOMPRESSORS.get(PurePath(str(self)).suffix.lower()):
                     stream = stack.enter_context(decompress(stream))
             yield stream

@@ -70,12 +70,7 @@ def _read_table(lake: Lake, path: Path) -> dict[str, str]:
         header = [cell.lower() for cell in rows.pop(0)]
         expanded = next((i for i, name in enumerate(header) if any(w in name for w in _EXPANDED_WORDS)), 1)
         others = [i for i, name in enumerate(header) if i != expanded]
-        named = [
-            i
-            for words in (_SHORT_WORDS, ("url", "link"))
-            for i in others
-            if any(w in header[i] for w in words)
-        ]
+        named = [i for words in (_SHORT_WORDS, ("url", "link")) for i in others if any(w in header[i] for w in words)]
         short = (named or others)[0]
     table: dict[str, str] = {}
     for row in rows:

@@ -21,10 +21,7 @@ def read_user_table(path: Path) -> list[list[str]]:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith(("#", "sep="))]
     delimiter = max(",;\t", key=lambda candidate: sum(candidate in line for line in lines[:50]))
-    rows = (
-        [cell.strip() for cell in row]
-        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    )
+    rows = ([cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     return [row for row in rows if any(row)]
 
 
@@ -41,9 +38,7 @@ def read_account_list(path: Path) -> list[str]:
     else:
         if any(any(row[1:]) for row in rows):
             raise UserError(f"{path} has several columns. Name the one with the accounts account_id.")
-    accounts = {
-        row[place].removeprefix("/").removeprefix("u/").lstrip("@") for row in rows[start:] if row[place:]
-    }
+    accounts = {row[place].removeprefix("/").removeprefix("u/").lstrip("@") for row in rows[start:] if row[place:]}
     if not accounts - {""}:
         raise UserError(f"{path} lists no accounts.")
     return sorted(accounts - {""})

@@ -204,9 +204,7 @@ FORMATS = (
 )  # fmt: skip
 
 USERS_FORMATS = (
-    Format(
-        "Twitter takedown users", "twitter", ("userid account_creation_date",), _TAKEDOWN_PROFILE, "users"
-    ),
+    Format("Twitter takedown users", "twitter", ("userid account_creation_date",), _TAKEDOWN_PROFILE, "users"),
     Format(
         "Reddit users",
         "reddit",

@@ -11,14 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from io_pipeline.errors import UserError
-from io_pipeline.ingest.dumps import (
-    MAX_RECORD_BYTES,
-    Dump,
-    checked_utf8,
-    not_in_encoding,
-    too_long,
-    whole_lines,
-)
+from io_pipeline.ingest.dumps import MAX_RECORD_BYTES, Dump, checked_utf8, not_in_encoding, too_long, whole_lines
 from io_pipeline.ingest.records import LINE, Chunk, Reject, flattened
 from io_pipeline.lake.database import Database
 
@@ -38,9 +31,7 @@ class JsonRecords:
             self._first.append(chunk)
             if len(chunk.rows):
                 break
-        sample = [
-            text for chunk in self._first for text in chunk.rows["record"][:_SAMPLED_RECORDS].to_pylist()
-        ]
+        sample = [text for chunk in self._first for text in chunk.rows["record"][:_SAMPLED_RECORDS].to_pylist()]
         self.is_empty = not sample and not any(chunk.rejects for chunk in self._first)
         self.names = list(dict.fromkeys(name for text in sample for name in _dotted_keys(_loaded(text))))
 

@@ -30,9 +30,7 @@ class Manifest:
     def _options(self) -> str:
         campaign = self.campaign
         return fingerprint(
-            campaign.model_dump(
-                mode="json", include={"platform", "columns", "encoding", "date_order", "filters"}
-            ),
+            campaign.model_dump(mode="json", include={"platform", "columns", "encoding", "date_order", "filters"}),
             account_lists(campaign.filters, self.lake.home),
             sql_fingerprint("staging/*", "macros/*"),
             READER_VERSION,
@@ -78,8 +76,7 @@ class Manifest:
         name = self.campaign.name
         sources = self.lake.keys("profiles", "source", campaign=name)
         return sorted(
-            self.lake.cell("profiles", campaign=name, source=source).facts.get("content", "")
-            for source in sources
+            self.lake.cell("profiles", campaign=name, source=source).facts.get("content", "") for source in sources
         )
 
     def withdraw(self) -> None:

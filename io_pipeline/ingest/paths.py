@@ -40,9 +40,7 @@ def _files_under(folder: Path, home: Home) -> Iterator[Path]:
 
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         folders[:] = [
-            name
-            for name in folders
-            if not is_paperwork(PurePath(name)) and Path(parent, name).resolve() != home.root
+            name for name in folders if not is_paperwork(PurePath(name)) and Path(parent, name).resolve() != home.root
         ]
         yield from (Path(parent, name) for name in names if not is_paperwork(PurePath(name)))
 

@@ -117,9 +117,7 @@ class _Refresh:
                 # Fingerprinted by content, so a month that an edit did not touch leaves later tables alone.
                 content = sum(digest for _, _, digest, _ in sources)
                 logic = sql_fingerprint("staging/posts", "staging/merged_repeats")
-                self.lake.cell("posts", campaign=name, month=month).refresh(
-                    fingerprint(content, logic), build
-                )
+                self.lake.cell("posts", campaign=name, month=month).refresh(fingerprint(content, logic), build)
             else:
                 for table in (*CELL_TABLES, "posts"):
                     self.lake.cell(table, campaign=name, month=month).delete()
@@ -145,12 +143,7 @@ class _Refresh:
     def _publish_side_tables(self, path: str, dumps: list[StagedDump]) -> None:
         profile_files = [file for dump in dumps for file in dump.profile_files()]
         rejects = [
-            {
-                "campaign": self.campaign.name,
-                "file": str(dump.dump),
-                "line": reject.line,
-                "reason": reject.reason,
-            }
+            {"campaign": self.campaign.name, "file": str(dump.dump), "line": reject.line, "reason": reject.reason}
             for dump in dumps
             for reject in dump.rejects
         ]
@@ -167,10 +160,7 @@ class _Refresh:
     def _combine(self, files: list[Path], target: Path) -> Facts:
         with self.lake.connect() as database:
             database.attach("parts", files)
-            return {
-                "rows": database.write("staging/combined", target),
-                **database.row("staging/parts_digest"),
-            }
+            return {"rows": database.write("staging/combined", target), **database.row("staging/parts_digest")}
 
 
 def _write_rows(rows: list[dict[str, Any]], target: Path) -> Facts:

@@ -31,9 +31,7 @@ def is_public(address: str) -> bool:
     if isinstance(parsed, ipaddress.IPv6Address):
         # These ranges carry an IPv4 address, which is where the packets end up.
         is_nat64 = parsed in ipaddress.ip_network("64:ff9b::/96")
-        carried = (
-            ipaddress.IPv4Address(parsed.packed[-4:]) if is_nat64 else parsed.ipv4_mapped or parsed.sixtofour
-        )
+        carried = ipaddress.IPv4Address(parsed.packed[-4:]) if is_nat64 else parsed.ipv4_mapped or parsed.sixtofour
         parsed = carried or parsed
     return parsed.is_global and not parsed.is_multicast
 

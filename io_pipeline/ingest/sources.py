@@ -20,10 +20,8 @@ from io_pipeline.lake.campaigns import Campaign
 from io_pipeline.lake.database import Database
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_HINTS = {
-    "account_id": ("user", "author", "account", "name"),
-    "posted_at": ("time", "date", "created", "when"),
-}
+_HINTS = {"account_id": ("user", "author", "account", "name"), "posted_at": ("time", "date", "created", "when")}
+_LIST_COLUMNS = ("urls", "hashtags", "mentions")
 _POST_WORDS = {"tweetid", "tweet_text", "tweet_time", "text"}
 
 
@@ -75,24 +73,25 @@ class Source:
 
     def present(self, chunk: Chunk, database: Database) -> list[Reject]:
         """Make the chunk the view `source_rows`. Returns the records that could not be taken apart."""
-        chunk = self.records.parse(
-            chunk, self.format.shape or text_shape(list(self._read.values())), database
-        )
+        chunk = self.records.parse(chunk, self.format.shape or text_shape(list(self._read.values())), database)
         if self.format.shape:
             database.bind(page_shape=json.dumps(V2_PAGE))
             database.register("records", chunk.rows.rename_columns({LINE: "line"}))
         else:
             theirs = named_columns(chunk.rows)
             missing = pa.nulls(len(chunk.rows), pa.string())
-            ours = {
-                name: theirs[self._read[name]] if name in self._read else missing
-                for name in self.format.columns
-            }
+            ours = {name: theirs[self._read[name]] if name in self._read else missing for name in self.format.columns}
             database.register("typed_records", pa.table({"line": theirs[LINE], **ours}))
-            database.bind(**{f"has_{name}": name in self.found for name in ("urls", "hashtags", "mentions")})
+            lists = [name for name in _LIST_COLUMNS if name in ours and _is_text_list(ours[name].type)]
+            database.bind(list_columns=lists, **{f"has_{name}": name in self.found for name in _LIST_COLUMNS})
             database.view("staging/as_text", "records")
         database.view(f"staging/{self.format.sql}", "source_rows")
         return chunk.rejects
+
+
+def _is_text_list(kind: pa.DataType) -> bool:
+    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind)
+    return is_list and kind.value_type in (pa.string(), pa.large_string())
 
 
 @contextmanager
@@ -157,9 +156,7 @@ def _unknown_format(dump: Dump, records: Records, campaign: Campaign) -> UserErr
     present = _mapped_names(records.names, campaign)
     missing = [ours for ours in _HINTS if ours not in present]
     guesses = {
-        ours: next(
-            (name for hint in _HINTS[ours] for name in records.names if hint in name.lower()), "THEIRS"
-        )
+        ours: next((name for hint in _HINTS[ours] for name in records.names if hint in name.lower()), "THEIRS")
         for ours in missing
     }
     what = " or ".join({"account_id": "account", "posted_at": "time"}[ours] for ours in missing)

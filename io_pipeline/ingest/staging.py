@@ -101,9 +101,7 @@ class Stager:
         self, source: Source, staged: StagedDump, date_order: str | None, numbered: tuple[int, Chunk]
     ) -> tuple[dict[str, Any], list[Reject]]:
         number, chunk = numbered
-        is_control = (
-            {"io": False, "control": True}.get(self.campaign.role) if staged.is_split_by_role else None
-        )
+        is_control = {"io": False, "control": True}.get(self.campaign.role) if staged.is_split_by_role else None
         with self.lake.connect() as database:
             rejects = source.present(chunk, database)
             for name, accounts in self._account_lists.items():
@@ -123,14 +121,10 @@ class Stager:
                 raise _UnorderedDate(counts["unordered_date"])
             target = staged.folder / str(number)
             if counts["posts"]:
-                database.write(
-                    "staging/staged_posts", target, "month", date_order=date_order, source=len(self.staged)
-                )
+                database.write("staging/staged_posts", target, "month", date_order=date_order, source=len(self.staged))
             if counts["profiles"]:
                 profiles = target.with_suffix(".profiles")
-                database.write(
-                    "staging/profiles", profiles, campaign=self.campaign.name, date_order=date_order
-                )
+                database.write("staging/profiles", profiles, campaign=self.campaign.name, date_order=date_order)
         return counts, rejects + [Reject(**reject) for reject in counts["rejected"] or []]
 
     def _date_evidence(self, dump: Dump) -> Iterator[tuple[str, str]]:
@@ -150,8 +144,7 @@ class Stager:
             else f"has dates such as {example.strip()}, and all of them fit both day-first and month-first"
         )
         raise UserError(
-            f"{dump} {cause}. Say which with --date-order day-first or month-first "
-            "(`date_order:` in campaigns.yaml)."
+            f"{dump} {cause}. Say which with --date-order day-first or month-first (`date_order:` in campaigns.yaml)."
         )
 
     def _check_rejects(self, staged: StagedDump) -> None:
@@ -167,12 +160,8 @@ class Stager:
 def _rounded_accounts(source: Source, example: str) -> UserError:
     theirs = source.found.get("account_id", "the account id")
     hints = ("screen_name", "username", "user_name", "handle", "author", "account_name", "name", "user")
-    others = [
-        name for hint in hints for name in source.records.names if hint in name.lower() and name != theirs
-    ]
-    cure = (
-        f"Add --column account_id={others[0]}" if others else "Use --column account_id= with another column"
-    )
+    others = [name for hint in hints for name in source.records.names if hint in name.lower() and name != theirs]
+    cure = f"Add --column account_id={others[0]}" if others else "Use --column account_id= with another column"
     return UserError(
         f"{source.dump} has rounded account ids such as {example} in {theirs}, which would merge different "
         f"accounts. {cure}, or export the ids as text."

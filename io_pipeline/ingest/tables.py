@@ -32,9 +32,7 @@ def stale_months(lake: Lake, campaign: str, tables: tuple[str, ...] = CELL_TABLE
         month
         for month in lake.months(campaign)
         if not all(
-            lake.cell(table, campaign=campaign, month=month).is_current(
-                cell_fingerprint(lake, table, campaign, month)
-            )
+            lake.cell(table, campaign=campaign, month=month).is_current(cell_fingerprint(lake, table, campaign, month))
             for table in tables
         )
     ]
@@ -75,9 +73,7 @@ def _write_url_shares(lake: Lake, campaign: str, database: Database, target: Pat
     database.table("features/resolved_links")
     hosts = [host for (host,) in database.run("features/hosts").fetchall()]
     shortened = [is_shortener(host, lake.settings.links.shorteners) for host in hosts]
-    domains = [
-        None if is_short else registered_domain(host) for host, is_short in zip(hosts, shortened, strict=True)
-    ]
+    domains = [None if is_short else registered_domain(host) for host, is_short in zip(hosts, shortened, strict=True)]
     schema = pa.schema({"host": pa.string(), "domain": pa.string(), "is_shortened": pa.bool_()})
     database.register("hosts", pa.table([hosts, domains, shortened], schema=schema))
     rows = database.write("features/url_shares", target)

@@ -30,9 +30,7 @@ _V2_ENTITIES = {
     "mentions": [_texts("id username")],
     "urls": [_texts("url expanded_url unwound_url display_url")],
 }
-_V2_USER = _texts("id username description created_at") | {
-    "public_metrics": _texts("followers_count following_count")
-}
+_V2_USER = _texts("id username description created_at") | {"public_metrics": _texts("followers_count following_count")}
 _V2_CONTENT = _texts("id type text author_id") | {
     "entities": _V2_ENTITIES,
     "note_tweet": _texts("text") | {"entities": _V2_ENTITIES},

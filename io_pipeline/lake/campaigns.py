@@ -86,8 +86,7 @@ class Campaign(Section):
 def make_campaign(name: str, fields: Any) -> Campaign:
     if not re.fullmatch(NAME_PATTERN, name) or ".." in name:
         raise UserError(
-            f"{name!r} cannot name a campaign. Use up to 64 letters, digits, - and _, "
-            "starting with a letter or digit."
+            f"{name!r} cannot name a campaign. Use up to 64 letters, digits, - and _, starting with a letter or digit."
         )
     if not isinstance(fields, dict):
         raise UserError(f"Campaign {name} needs indented `role:` and `paths:` lines.")
@@ -142,9 +141,7 @@ def edit_registry(home: Home, add: Iterable[Campaign] = (), remove: Iterable[str
             if name in remove:
                 del document[key]
         for campaign in add:
-            document[campaign.name] = campaign.model_dump(
-                mode="json", exclude={"name"}, exclude_defaults=True
-            )
+            document[campaign.name] = campaign.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
         if document:
             yaml.dump(document, output)
         write_text(home.campaigns_file, output.getvalue())

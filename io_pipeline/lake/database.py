@@ -76,12 +76,7 @@ class Database:
         return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
 
     def write(
-        self,
-        name: str,
-        target: Path,
-        partition_by: str = "",
-        options: str = "format parquet",
-        **parameters: Any,
+        self, name: str, target: Path, partition_by: str = "", options: str = "format parquet", **parameters: Any
     ) -> int:
         """Write a query's rows and return their number."""
         layout = f"partition_by ({partition_by})" if partition_by else "use_tmp_file false"

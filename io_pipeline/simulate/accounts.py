@@ -5,7 +5,7 @@ import pandas as pd
 
 from io_pipeline.simulate.world import CLIENTS, OPERATIONS, TOPICS, Population, Simulation
 
-CAMOUFLAGED_SHARE = 0.25
+CAMOUFLAGED_SHARE = 0.3
 FORMATS = ("takedown", "twitter_v1", "table")
 _GROUP_SIZES = {"operator": 11, "fan": 14, "feed_bot": 4}
 # Interest in each topic, as Dirichlet weights.
@@ -43,16 +43,14 @@ def simulate_accounts(simulation: Simulation, random: np.random.Generator) -> pd
 def _of_one_kind(population: Population, kind: str, size: int, random: np.random.Generator) -> pd.DataFrame:
     number = next((n for n, known in enumerate(OPERATIONS) if known.name == population.operation), -1)
     is_operator = kind == "operator"
-    is_camouflaged = is_operator & (random.random(size) < CAMOUFLAGED_SHARE)
+    is_camouflaged = is_operator & (random.permutation(size) < round(CAMOUFLAGED_SHARE * size))
     # A camouflaged operator has a private person's habits, and only now and then follows an order.
     habits = np.where(is_camouflaged, random.choice(["ordinary", "political"], size), kind)
     is_overt, is_bot = habits == "operator", habits == "feed_bot"
     client = random.choice(len(CLIENTS), size, p=_CLIENT_SHARES)
     client[is_bot] = random.choice([CLIENTS.index("dlvr.it"), CLIENTS.index("IFTTT")], is_bot.sum())
     client[is_overt & (random.random(size) < 0.5)] = CLIENTS.index(OPERATIONS[number].client)
-    peak_hour = np.where(
-        is_overt, random.normal(OPERATIONS[number].peak_hour, 3, size), random.normal(18, 5, size)
-    )
+    peak_hour = np.where(is_overt, random.normal(OPERATIONS[number].peak_hour, 3, size), random.normal(18, 5, size))
     interests = random.gamma(np.array([_INTERESTS[habit] for habit in habits])) + 1e-6
     teams = random.permutation(size) % max(1, round(size / _GROUP_SIZES.get(kind, 1)))
     # A takedown seldom catches a whole team, so some teams go on into the operation's next release.
@@ -70,9 +68,7 @@ def _of_one_kind(population: Population, kind: str, size: int, random: np.random
             if kind in _GROUP_SIZES
             else None,
             "loyalty": np.select(
-                [is_camouflaged, is_bot],
-                [random.uniform(0.05, 0.2, size), 0.95],
-                random.uniform(0.35, 0.85, size),
+                [is_camouflaged, is_bot], [random.uniform(0.05, 0.2, size), 0.95], random.uniform(0.35, 0.85, size)
             ),
             "peak_hour": peak_hour % 24,
             "client": client,

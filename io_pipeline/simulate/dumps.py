@@ -26,29 +26,28 @@ _NOTICE = "These files are simulated. No account, post or link in them is real.\
 def write_dumps(simulation: Simulation, folder: Path) -> list[Campaign]:
     """A folder of dumps for each campaign, and beside them what each account really is."""
     folder.mkdir(parents=True, exist_ok=True)
-    accounts = simulate_accounts(simulation, np.random.default_rng([simulation.seed, 0]))
     with TemporaryDirectory(dir=folder) as name, Database.open("2GB", Path(name)) as database:
         scratch = Path(name)
-        database.run("simulate/macros")
-        database.bind(
-            clients=list(CLIENTS), topics=list(TOPICS), first_second=first_second(simulation.first_month)
-        )
-        database.register("habits", accounts)
-        database.table("simulate/people")
+        draw_months(simulation, database, scratch)
         database.write("simulate/truth", folder / TRUTH_NAME, options="format csv")
-        for number in track(range(simulation.months), "simulating", unit=" months"):
-            month = Month(simulation, accounts, number)
-            database.register(
-                "drawn", with_words(month.posts(), accounts, simulation.words_per_post, month.random)
-            )
-            database.write("simulate/posts", scratch / f"{number:04d}", "campaign, format")
-        populations = [
-            one for one in simulation.populations if any(scratch.glob(f"*/campaign={one.campaign}"))
-        ]
+        populations = [one for one in simulation.populations if any(scratch.glob(f"*/campaign={one.campaign}"))]
         for population in track(populations, "writing dumps", unit=" campaigns"):
             _write_campaign(database, population.campaign, scratch, folder / population.campaign)
     (folder / SIMULATED_MARKER).write_text(_NOTICE, encoding="utf-8")
     return [_campaign(population, folder) for population in populations]
+
+
+def draw_months(simulation: Simulation, database: Database, folder: Path) -> None:
+    """Posts in no format yet, as Parquet files by month, campaign and the format that they are meant for."""
+    accounts = simulate_accounts(simulation, np.random.default_rng([simulation.seed, 0]))
+    database.run("simulate/macros")
+    database.bind(clients=list(CLIENTS), topics=list(TOPICS), first_second=first_second(simulation.first_month))
+    database.register("habits", accounts)
+    database.table("simulate/people")
+    for number in track(range(simulation.months), "simulating", unit=" months"):
+        month = Month(simulation, accounts, number)
+        database.register("drawn", with_words(month.posts(), accounts, simulation.words_per_post, month.random))
+        database.write("simulate/posts", folder / f"{number:04d}", "campaign, format")
 
 
 def read_truth(folder: Path) -> pd.DataFrame:
@@ -57,11 +56,7 @@ def read_truth(folder: Path) -> pd.DataFrame:
 
 
 def _campaign(population: Population, folder: Path) -> Campaign:
-    known = (
-        {"operation": population.operation, "released": population.released}
-        if population.role == "io"
-        else {}
-    )
+    known = {"operation": population.operation, "released": population.released} if population.role == "io" else {}
     fields = {"role": population.role, "paths": [str(folder / population.campaign)], "simulated": True}
     return make_campaign(population.campaign, fields | known)
 
@@ -83,20 +78,12 @@ def _write_campaign(database: Database, campaign: str, scratch: Path, folder: Pa
             ) as archive:
                 archive.write(text, f"{table}_csv_hashed.csv")
     if has_posts("twitter_v1"):
-        database.write(
-            "simulate/twitter_v1", folder / "stream.jsonl.zst", options="format json, compression zstd"
-        )
+        database.write("simulate/twitter_v1", folder / "stream.jsonl.zst", options="format json, compression zstd")
     if has_posts("table"):
         database.write("simulate/table", folder / "posts.parquet")
     if has_posts("reddit"):
-        long_window = {
-            zstd.CompressionParameter.window_log: 28,
-            zstd.CompressionParameter.compression_level: 1,
-        }
+        long_window = {zstd.CompressionParameter.window_log: 28, zstd.CompressionParameter.compression_level: 1}
         for name, query in {"RC": "reddit_comments", "RS": "reddit_submissions"}.items():
             if database.write(f"simulate/{query}", text, options="format json"):
-                with (
-                    text.open("rb") as plain,
-                    zstd.open(folder / f"{name}.zst", "wb", options=long_window) as packed,
-                ):
+                with text.open("rb") as plain, zstd.open(folder / f"{name}.zst", "wb", options=long_window) as packed:
                     shutil.copyfileobj(plain, packed)

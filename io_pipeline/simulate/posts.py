@@ -75,9 +75,7 @@ class Month:
             hour=("peak_hour", "median"),
             lead=("number", "first"),
         )
-        orders = teams.loc[
-            teams.index.repeat(random.poisson(self.team_stories_per_month, len(teams)))
-        ].reset_index()
+        orders = teams.loc[teams.index.repeat(random.poisson(self.team_stories_per_month, len(teams)))].reset_index()
         size, operation = len(orders), orders["operation"].to_numpy()
         is_operator, is_feed = operation >= 0, (orders["kind"] == "feed_bot").to_numpy()
         topics = np.where(is_operator, random.integers(0, 2, size), orders["team"] % 4)
@@ -113,9 +111,7 @@ class Month:
         is_too_revealing = calls["is_camouflaged"] & (calls["domain"] >= len(TOPICS) * DOMAINS_PER_TOPIC)
         calls = calls[(random.random(len(calls)) < calls["loyalty"]) & ~is_too_revealing]
         seconds = calls["story_second"] + calls["delay"] * random.lognormal(0, 0.9, len(calls))
-        return stories[is_operator], self._shares(
-            calls, calls["account"].to_numpy(), seconds, calls["way"].to_numpy()
-        )
+        return stories[is_operator], self._shares(calls, calls["account"].to_numpy(), seconds, calls["way"].to_numpy())
 
     def _breaking_news(self) -> pd.DataFrame:
         """Crowds of strangers share one link within the hour, the active and the political most often."""
@@ -129,9 +125,7 @@ class Month:
         stories = stories.loc[stories.index.repeat(sizes)]
         weights = (accounts["posts_per_month"] * (0.15 + accounts["politics"] + accounts["world"])).to_numpy()
         sharers = accounts.iloc[random.choice(len(accounts), len(stories), p=weights / weights.sum())]
-        manners = np.where(
-            random.random(len(stories)) < sharers["repost_rate"].to_numpy() + 0.2, REPOST, OWN_WORDS
-        )
+        manners = np.where(random.random(len(stories)) < sharers["repost_rate"].to_numpy() + 0.2, REPOST, OWN_WORDS)
         seconds = stories["story_second"] + random.exponential(1200, len(stories))
         return self._shares(stories, sharers["account"].to_numpy(), seconds, manners)
 
@@ -151,29 +145,19 @@ class Month:
         )
 
         supply = max(size // 6, 10 * len(TOPICS))
-        news = self._stories(
-            random.integers(self.start - _DAY, self.end, supply), np.arange(supply) % len(TOPICS)
-        )
-        pool = pd.concat([news, ordered[_STORY_COLUMNS]]).sort_values(
-            ["topic", "story_second"], kind="stable"
-        )
+        news = self._stories(random.integers(self.start - _DAY, self.end, supply), np.arange(supply) % len(TOPICS))
+        pool = pd.concat([news, ordered[_STORY_COLUMNS]]).sort_values(["topic", "story_second"], kind="stable")
         # Each post picks, by popularity, among its topic's stories of the last hours.
         places = pool["topic"].to_numpy() * 2**32 + pool["story_second"].to_numpy()
         popularity = np.append(0, np.cumsum(random.lognormal(0, 1.2, len(pool))))
-        first, last = (
-            np.searchsorted(places, topics * 2**32 + seconds - back) for back in (_STORY_LIFE_SECONDS, 0)
-        )
-        picks = (
-            np.searchsorted(popularity, random.uniform(popularity[first], popularity[last]), side="right") - 1
-        )
+        first, last = (np.searchsorted(places, topics * 2**32 + seconds - back) for back in (_STORY_LIFE_SECONDS, 0))
+        picks = np.searchsorted(popularity, random.uniform(popularity[first], popularity[last]), side="right") - 1
         found = pool.iloc[picks.clip(0, len(pool) - 1)]
 
         is_repost = (random.random(size) < authors["repost_rate"].to_numpy()) & (first < last)
         manners = np.select([is_repost, random.random(size) < 0.04], [REPOST, COPY], OWN_WORDS)
         posts = self._shares(found, authors["account"].to_numpy(), seconds, manners)
-        has_link = np.where(
-            is_repost, found["story"] % 5 < 3, random.random(size) < authors["link_rate"].to_numpy()
-        )
+        has_link = np.where(is_repost, found["story"] % 5 < 3, random.random(size) < authors["link_rate"].to_numpy())
         is_reply = ~is_repost & (random.random(size) < authors["reply_rate"].to_numpy())
         return posts.assign(domain=np.where(has_link, posts["domain"], -1), is_reply=is_reply)
 

@@ -43,9 +43,7 @@ _RARE_WORDS = 8000
 def _vocabulary() -> tuple[pa.Array, np.ndarray]:
     """All words, and where each list starts: common, rare, the topics' and the operations'."""
     syllables = [first + second for first, second in product("bdfgklmnprstvz", "aeiou")]
-    rare = ["".join(parts) for parts in product(syllables[::3], syllables[1::3], syllables[2::3])][
-        :_RARE_WORDS
-    ]
+    rare = ["".join(parts) for parts in product(syllables[::3], syllables[1::3], syllables[2::3])][:_RARE_WORDS]
     lists = [_COMMON.split(), rare, *(words.split() for words in _BY_TOPIC + _BY_OPERATION)]
     return pa.array([word for words in lists for word in words]), np.cumsum([0, *map(len, lists)])
 
@@ -53,9 +51,7 @@ def _vocabulary() -> tuple[pa.Array, np.ndarray]:
 def domain_names() -> list[str]:
     """By the numbers that stories use. The .example suffix is reserved, so none is anyone's."""
     return [f"{topic}-{rank + 1}.example" for topic in TOPICS for rank in range(DOMAINS_PER_TOPIC)] + [
-        f"{operation.name}-news-{rank + 1}.example"
-        for operation in OPERATIONS
-        for rank in range(DOMAINS_PER_OPERATION)
+        f"{operation.name}-news-{rank + 1}.example" for operation in OPERATIONS for rank in range(DOMAINS_PER_OPERATION)
     ]
 
 
@@ -95,10 +91,7 @@ def with_words(
     posts: pd.DataFrame, accounts: pd.DataFrame, words_per_post: float, random: np.random.Generator
 ) -> pa.Table:
     """Adds `words`, `hashtags` and `link`."""
-    size, manner, story, topics = (
-        len(posts),
-        *(posts[name].to_numpy() for name in ("manner", "story", "topic")),
-    )
+    size, manner, story, topics = (len(posts), *(posts[name].to_numpy() for name in ("manner", "story", "topic")))
     authors = accounts[["jargon", "jargon_rate", "hashtag_rate"]].iloc[posts["account"]]
     own_seeds, unedited = random.integers(1, 2**62, size), np.zeros(size, np.int64)
 
@@ -112,22 +105,11 @@ def with_words(
     is_own = manner == OWN_WORDS
     seeds = np.where(is_own, own_seeds, story) + 1
     rate = np.where(is_own, authors["hashtag_rate"], np.where(is_passed_on, 0.25, 1))
-    counts = (_uniform(seeds, 2) < rate) * np.where(
-        is_own | is_passed_on, 1 + (_uniform(seeds, 3) ** 2 * 3), 4
-    )
-    hashtags = _word_lists(
-        seeds, counts.astype(np.int64), topics, jargon, np.tile([0, 0.76], (size, 1)), unedited
-    )
+    counts = (_uniform(seeds, 2) < rate) * np.where(is_own | is_passed_on, 1 + (_uniform(seeds, 3) ** 2 * 3), 4)
+    hashtags = _word_lists(seeds, counts.astype(np.int64), topics, jargon, np.tile([0, 0.76], (size, 1)), unedited)
 
     domains = posts["domain"].to_numpy()
     hosts = pa.array(domain_names()).take(pa.array(domains, mask=domains < 0))
-    links = pc.binary_join_element_wise(
-        "https:/", hosts, "story", pa.array(story % 10**12).cast(pa.string()), "/"
-    )
-    columns = {
-        "words": pc.binary_join(words, " "),
-        "hashtags": hashtags,
-        "link": links,
-        "dice": random.random(size),
-    }
+    links = pc.binary_join_element_wise("https:/", hosts, "story", pa.array(story % 10**12).cast(pa.string()), "/")
+    columns = {"words": pc.binary_join(words, " "), "hashtags": hashtags, "link": links, "dice": random.random(size)}
     return pa.table({**{name: posts[name].to_numpy() for name in posts}, **columns})

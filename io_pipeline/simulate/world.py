@@ -64,11 +64,7 @@ STANDARD = (
     Population("sim-political", "control", 0.17, {"political": 0.7, "fan": 0.15, "feed_bot": 0.15}),
     Population("sim-reddit-io", "io", 0.04, {"operator": 1}, "amber", "2020-01", "reddit"),
     Population(
-        "sim-reddit-control",
-        "control",
-        0.1,
-        {"ordinary": 0.5, "political": 0.35, "fan": 0.15},
-        platform="reddit",
+        "sim-reddit-control", "control", 0.1, {"ordinary": 0.5, "political": 0.35, "fan": 0.15}, platform="reddit"
     ),
     Population(
         "sim-collection",

@@ -61,9 +61,7 @@ class StudyRun:
     def _log_metrics(self, run_id: str, points: list[tuple[str, float, int]]) -> None:
         now = int(time.time() * 1000)
         names = {name: re.sub(r"[^\w.-]+", "_", name) for name, _, _ in points}
-        self.client.log_batch(
-            run_id, metrics=[Metric(names[name], value, now, step) for name, value, step in points]
-        )
+        self.client.log_batch(run_id, metrics=[Metric(names[name], value, now, step) for name, value, step in points])
 
     @contextmanager
     def _artifacts(self, run_id: str, tables: Mapping[str, pd.DataFrame]) -> Iterator[Path]:
@@ -77,9 +75,7 @@ class StudyRun:
             self.client.log_batch(run_id, tags=[RunTag("mlflow.loggedArtifacts", json.dumps(listed))])
 
     def log_trial(self, trial: Trial) -> str:
-        keys = {
-            name: getattr(trial, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")
-        }
+        keys = {name: getattr(trial, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")}
         name = f"{trial.task} {trial.model} {trial.variant} seed {trial.seed}"
         run_id = self._start(name, keys | trial.parameters, {"mlflow.parentRunId": self.run_id})
         with self.finishing(run_id):
@@ -92,10 +88,7 @@ class StudyRun:
         return run_id
 
     def log_findings(self, findings: Findings, metrics: pd.DataFrame) -> None:
-        names = [
-            "_".join(row[key] for key in ("task", "model", "variant", "split", "metric"))
-            for row in findings.rows
-        ]
+        names = ["_".join(row[key] for key in ("task", "model", "variant", "split", "metric")) for row in findings.rows]
         self._log_metrics(
             self.run_id, [(name, row["value"], 0) for name, row in zip(names, findings.rows, strict=True)]
         )

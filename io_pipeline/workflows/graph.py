@@ -43,17 +43,12 @@ class GraphStudy(Study):
 
         def explain(names: list[str]) -> str:
             accounts = candidates[candidates["campaign"].isin(names)]
-            included, removals = (
-                (accounts["removed_by"] == "").sum(),
-                describe_removals(accounts, settings.inclusion),
-            )
+            included, removals = ((accounts["removed_by"] == "").sum(), describe_removals(accounts, settings.inclusion))
             counts = f"Of {len(accounts):,} accounts in {' and '.join(names)}, {included:,} are included"
             return f"{counts}: {removals}" if removals else counts
 
         campaigns = [self.lake.campaigns[name] for name in self.campaigns]
-        self.design: Design = plan_design(
-            self.graph.accounts, campaigns, settings.graph.min_accounts, explain
-        )
+        self.design: Design = plan_design(self.graph.accounts, campaigns, settings.graph.min_accounts, explain)
 
     def encode(self, name: Encoding, adjacency: "sparse.csr_array", part: str = "whole") -> "np.ndarray":
         from io_pipeline.encodings.store import stored_encoding
@@ -72,9 +67,7 @@ class GraphStudy(Study):
         from io_pipeline.studies.graph.study import describe_data, table_2_findings, table_2_trials
 
         settings, stored = self.lake.settings.graph, self.stored
-        findings = table_2_findings(
-            run.record(table_2_trials(self.bench, self.design, settings)), self.design
-        )
+        findings = table_2_findings(run.record(table_2_trials(self.bench, self.design, settings)), self.design)
         data = describe_data(
             self.graph,
             self.design,
@@ -86,9 +79,7 @@ class GraphStudy(Study):
         findings.tables |= data.tables
         findings.figures |= data.figures
         if self.lake.settings.tracking.log_models:
-            used = [
-                name for name in settings.encodings if "joint" in settings.modes or name not in GRAPH_BOUND
-            ]
+            used = [name for name in settings.encodings if "joint" in settings.modes or name not in GRAPH_BOUND]
             run.mlflow.log_model_input(graph_to_frame(self.bench.encoded(used)))
         return findings
 
@@ -100,19 +91,12 @@ class GraphStudy(Study):
             self.data_fingerprint(),
             self.lake.settings.encodings.model_dump(),
             settings.model_dump(exclude={"models", "modes", "seeds", "campaigns"}),
-            [
-                task.name,
-                task.seed,
-                model,
-                *(part.nodes.tolist() for part in (task.train, task.validation, task.test)),
-            ],
+            [task.name, task.seed, model, *(part.nodes.tolist() for part in (task.train, task.validation, task.test))],
             source_fingerprint("evaluation", *self.packages),
         )
         path = self.stored.cell.folder / "trials" / f"{key}.json"
         if not path.exists():
-            write_text(
-                path, json.dumps(asdict(self.bench.trial(task, model, "joint", settings, with_details=False)))
-            )
+            write_text(path, json.dumps(asdict(self.bench.trial(task, model, "joint", settings, with_details=False))))
         return Trial(**read_json(path))
 
 
@@ -136,6 +120,4 @@ class GraphEncodingSearch(GraphStudy):
         from io_pipeline.studies.graph.searches import encoding_findings, encoding_trials
 
         settings = self.lake.settings.graph
-        return encoding_findings(
-            run.record(encoding_trials(self.resumable_fit, self.design, settings)), settings
-        )
+        return encoding_findings(run.record(encoding_trials(self.resumable_fit, self.design, settings)), settings)

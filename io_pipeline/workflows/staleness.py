@@ -58,7 +58,5 @@ def stale_views(lake: Lake, views: set[str]) -> list[str]:
     if views & {"co_url_histograms", "censored_edges"}:
         states["coordination"] = coordination_state(lake)
     if "metrics" in views:
-        states |= {
-            name: study_state(lake, name) for name, study in STUDIES.items() if study.cell_in(lake).facts
-        }
+        states |= {name: study_state(lake, name) for name, study in STUDIES.items() if study.cell_in(lake).facts}
     return [name for name, state in states.items() if not state.startswith(CURRENT)]

@@ -23,25 +23,17 @@ if TYPE_CHECKING:
 def source_fingerprint(*packages: str) -> str:
     """Changes when the code does, so that no result outlives a correction."""
     root = Path(__file__).parents[1]
-    return fingerprint(
-        [path.read_text("utf-8") for name in packages for path in sorted((root / name).rglob("*.py"))]
-    )
+    return fingerprint([path.read_text("utf-8") for name in packages for path in sorted((root / name).rglob("*.py"))])
 
 
 def labelled_campaigns(lake: Lake, named: list[str], setting: str) -> list[str]:
     """Those named, or else all labelled ones, in order of precedence. Simulated ones never join real ones."""
     for name in named:
         if name not in lake.campaigns:
-            raise UserError(
-                f"{setting} names {name}, which is no campaign (registered: {', '.join(lake.campaigns)})."
-            )
+            raise UserError(f"{setting} names {name}, which is no campaign (registered: {', '.join(lake.campaigns)}).")
         if lake.campaigns[name].role == "unlabelled":
             raise UserError(f"{setting} names {name}, which is unlabelled. A study needs labels.")
-    chosen = [
-        one
-        for one in lake.campaigns.values()
-        if one.role != "unlabelled" and one.name in (named or [one.name])
-    ]
+    chosen = [one for one in lake.campaigns.values() if one.role != "unlabelled" and one.name in (named or [one.name])]
     if not named:
         chosen = [one for one in chosen if not one.simulated] or chosen
     return [one.name for one in chosen]
@@ -71,18 +63,12 @@ class Study(ABC):
         names = labelled_campaigns(self.lake, named, setting)
         for role in ("io", "control"):
             if not self.with_role(role, names):
-                cure = (
-                    f"Name one in {setting}" if named else f"Add one: io-pipeline add NAME PATH --role {role}"
-                )
+                cure = f"Name one in {setting}" if named else f"Add one: io-pipeline add NAME PATH --role {role}"
                 raise CannotRun(f"it has no {role} campaign. {cure}")
         return names
 
     def with_role(self, role: str, names: list[str] | None = None) -> list[str]:
-        return [
-            name
-            for name in (self.campaigns if names is None else names)
-            if self.lake.campaigns[name].role == role
-        ]
+        return [name for name in (self.campaigns if names is None else names) if self.lake.campaigns[name].role == role]
 
     @property
     def is_simulated(self) -> bool:
@@ -102,9 +88,7 @@ class Study(ABC):
 
     def parameters(self) -> dict[str, Any]:
         settings = self.lake.settings.model_dump(include=set(self.sections))
-        flat = {
-            f"{section}.{key}": value for section, values in settings.items() for key, value in values.items()
-        }
+        flat = {f"{section}.{key}": value for section, values in settings.items() for key, value in values.items()}
         return flat | {f"{self.name}.campaigns": self.campaigns}
 
     def inputs(self) -> str:

@@ -6,9 +6,7 @@ from io_pipeline.lake.lake import Lake
 from io_pipeline.workflows.graph import GraphEncodingSearch, GraphStudy, GraphSweeps
 from io_pipeline.workflows.study import Study
 
-STUDIES: dict[str, type[Study]] = {
-    study.target: study for study in (GraphStudy, GraphSweeps, GraphEncodingSearch)
-}
+STUDIES: dict[str, type[Study]] = {study.target: study for study in (GraphStudy, GraphSweeps, GraphEncodingSearch)}
 TARGETS = ("tables", "coordination", *STUDIES)
 # These take long or download a model, so they run only by name.
 ON_REQUEST = ("graph_sweeps", "graph_encoding_search", "text")

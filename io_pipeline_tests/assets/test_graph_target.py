@@ -50,11 +50,7 @@ def test_mlflow_has_a_parent_and_a_child_for_each_fit_linked_from_dagster(space)
         assert run.info.status == "FINISHED" and run.data.params["graph.gamma_max"] == "0.54"
         assert run.data.tags["dagster_run_id"] == event.run_id and run.data.tags["data"] == "simulated"
         assert len(run.data.tags["data_fingerprint"]) == 16
-    stored = {
-        file.path
-        for folder in ("tables", "figures")
-        for file in client.list_artifacts(facts["run_id"], folder)
-    }
+    stored = {file.path for folder in ("tables", "figures") for file in client.list_artifacts(facts["run_id"], folder)}
     tables = [
         "table_2",
         "ig_by_group",
@@ -73,9 +69,7 @@ def test_a_logged_model_loads_and_gives_the_scores_behind_the_metric(space):
     [(run_id, auc)] = space.rows(
         "select run_id, value from metrics where is_headline and (task, model, metric) = ('B1', 'mp_gcn', 'auc')"
     )
-    graph = pd.read_parquet(
-        artifact(space, GraphStudy.cell_in(space.lake()).facts["run_id"], "model_input.parquet")
-    )
+    graph = pd.read_parquet(artifact(space, GraphStudy.cell_in(space.lake()).facts["run_id"], "model_input.parquet"))
     scores = mlflow.pyfunc.load_model(artifact(space, run_id, "model")).predict(graph)
     logged = pd.read_parquet(artifact(space, run_id, "tables/predictions.parquet")).query("split == 'test'")
     both = logged.merge(scores, on=["platform", "account_id"])
@@ -84,9 +78,7 @@ def test_a_logged_model_loads_and_gives_the_scores_behind_the_metric(space):
 
 
 def test_task_a_is_the_harmonic_mean_of_its_subtasks(space):
-    values = dict(
-        space.rows("select task, value from metrics where is_headline and (model, metric) = ('mlp', 'auc')")
-    )
+    values = dict(space.rows("select task, value from metrics where is_headline and (model, metric) = ('mlp', 'auc')"))
     assert values["A"] == pytest.approx(2 / (1 / values["A1"] + 1 / values["A2"]))
 
 
@@ -124,9 +116,7 @@ def test_an_interrupted_sweep_resumes(space, monkeypatch):
 
 
 def test_encodings_are_chosen_on_validation_data(space):
-    GraphEncodingSearch(
-        space.lake(*SETTINGS, "graph.models=lr", "graph.encodings=network,random_walk")
-    ).refresh()
+    GraphEncodingSearch(space.lake(*SETTINGS, "graph.models=lr", "graph.encodings=network,random_walk")).refresh()
     rows = space.frame(
         "select * from metrics where model = 'lr' and split = 'validation' and metric = 'f1' and seed = 0"
     )

@@ -62,9 +62,7 @@ def test_a_home_that_dagster_would_misplace_is_refused(tmp_path):
 
 def test_help_imports_nothing_heavy():
     code = "import sys, io_pipeline.cli as cli; cli.build_parser().format_help(); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"dagster", "duckdb", "pandas", "numpy", "pydantic"} & set(loaded)
 
 
@@ -83,10 +81,7 @@ def test_from_add_to_remove(tmp_path):
     assert "stale" not in space.cli("status")
 
     with dg.DagsterInstance.from_config(str(space.home.dagster)) as instance:
-        assert instance.get_materialized_partitions(dg.AssetKey("co_url_histograms")) == {
-            "007|2019-01",
-            "new|2019-02",
-        }
+        assert instance.get_materialized_partitions(dg.AssetKey("co_url_histograms")) == {"007|2019-01", "new|2019-02"}
         runs = instance.get_runs_count()
         assert "up to date" in space.cli("run", "tables", "coordination")
         assert instance.get_runs_count() == runs > 0
@@ -103,15 +98,11 @@ def test_from_add_to_remove(tmp_path):
 
 def test_sql_gives_text_exactly_or_safe_for_a_spreadsheet(space):
     texts = ["=1+1", '@a "b",\nc', "plain"]
-    space.read(
-        "p.csv", [{"account_id": n, "posted_at": 1553509237, "text": text} for n, text in enumerate(texts)]
-    )
+    space.read("p.csv", [{"account_id": n, "posted_at": 1553509237, "text": text} for n, text in enumerate(texts)])
 
     def printed(*options):
         return list(
-            csv.reader(
-                io.StringIO(space.cli("sql", *options, "select text, -1 as n from posts order by account_id"))
-            )
+            csv.reader(io.StringIO(space.cli("sql", *options, "select text, -1 as n from posts order by account_id")))
         )[1:]
 
     assert printed() == [[text, "-1"] for text in texts]

@@ -12,9 +12,7 @@ from io_pipeline.coordination.sweep import Shares, Sweep
 from io_pipeline.errors import UserError
 
 FEBRUARY = 1548979200
-HISTOGRAM = (
-    "select month, lead_campaign, lead_account, lag_campaign, lag_account, tau, n from co_url_histograms"
-)
+HISTOGRAM = "select month, lead_campaign, lead_account, lag_campaign, lag_account, tau, n from co_url_histograms"
 
 
 def add_shares(space, campaign, shares, role="io"):
@@ -26,9 +24,7 @@ def add_shares(space, campaign, shares, role="io"):
 def brute_force(by_campaign):
     counts = Counter()
     ordered = sorted(
-        (second, account, name, url)
-        for name, shares in by_campaign.items()
-        for account, second, url in shares
+        (second, account, name, url) for name, shares in by_campaign.items() for account, second, url in shares
     )
     for (early, lead, lead_campaign, url), (late, lag, lag_campaign, other_url) in combinations(ordered, 2):
         if url == other_url and lead != lag and late - early <= 6000:
@@ -64,9 +60,7 @@ def test_histograms_and_edges_agree_with_brute_force(space, seed):
 def test_the_ends_of_bins(space):
     gaps = [0, 60, 61, 6000, 6001]
     add_shares(
-        space,
-        "c",
-        [share for gap in gaps for share in [("a", FEBRUARY, gap), (f"b{gap}", FEBRUARY + gap, gap)]],
+        space, "c", [share for gap in gaps for share in [("a", FEBRUARY, gap), (f"b{gap}", FEBRUARY + gap, gap)]]
     )
     found = dict(space.build(with_pairs=True).rows("select lag_account, tau from co_url_histograms"))
     assert found == {"b0": 1, "b60": 1, "b61": 2, "b6000": 100}
@@ -85,12 +79,7 @@ def test_an_edge_needs_ten_co_urls_within_fifteen_minutes_in_either_direction(sp
 def test_a_post_in_two_campaigns_counts_once_for_the_io_one_with_the_links_of_both(space):
     post = {"post_id": "1", "account_id": "a", "posted_at": FEBRUARY}
     later = {"post_id": "2", "account_id": "b", "posted_at": FEBRUARY + 5, "urls": "a.example/1 a.example/2"}
-    space.add(
-        "aa",
-        space.write("1.csv", [{**post, "urls": "a.example/1"}, later]),
-        role="control",
-        platform="twitter",
-    )
+    space.add("aa", space.write("1.csv", [{**post, "urls": "a.example/1"}, later]), role="control", platform="twitter")
     space.add("zz", space.write("2.csv", [{**post, "urls": "a.example/2"}]), platform="twitter")
     assert space.build(with_pairs=True).rows(HISTOGRAM) == [("2019-02", "zz", "a", "aa", "b", 1, 2)]
     assert space.rows("select campaign, post_id from posts order by 2") == [("zz", "1"), ("aa", "2")]
@@ -102,16 +91,14 @@ def test_deleted_authors_make_no_pairs(space):
         for name in ("[deleted]", "ann", "bob")
     ]
     space.add("c", space.write("RC.jsonl", records))
-    assert space.build(with_pairs=True).rows(
-        "select lead_account, lag_account, n from co_url_histograms"
-    ) == [("ann", "bob", 1)]
+    assert space.build(with_pairs=True).rows("select lead_account, lag_account, n from co_url_histograms") == [
+        ("ann", "bob", 1)
+    ]
 
 
 def test_too_many_pairs_are_refused_by_url_and_never_dropped(space):
     add_shares(
-        space,
-        "c",
-        [(f"u{n}", FEBRUARY + n, "viral") for n in range(50)] + [("a", FEBRUARY, 1), ("b", FEBRUARY, 1)],
+        space, "c", [(f"u{n}", FEBRUARY + n, "viral") for n in range(50)] + [("a", FEBRUARY, 1), ("b", FEBRUARY, 1)]
     )
     with pytest.raises(UserError, match=r"a\.example/viral \(1,225\).*coordination\.exclude_urls"):
         space.build("coordination.max_pairs=1000", with_pairs=True)
@@ -121,15 +108,11 @@ def test_too_many_pairs_are_refused_by_url_and_never_dropped(space):
 
 def test_the_size_of_pieces_changes_nothing(monkeypatch):
     rng = np.random.default_rng(0)
-    shares = Shares(
-        rng.integers(0, 5, 2000), rng.integers(0, 50_000, 2000), rng.integers(0, 40, 2000), np.arange(40)
-    )
+    shares = Shares(rng.integers(0, 5, 2000), rng.integers(0, 50_000, 2000), rng.integers(0, 40, 2000), np.arange(40))
 
     def rows():
         pieces = list(Sweep(shares, 100).pieces())
-        return len(pieces), sorted(
-            row for one in pieces for row in zip(one.lead, one.lag, one.tau, one.n, strict=True)
-        )
+        return len(pieces), sorted(row for one in pieces for row in zip(one.lead, one.lag, one.tau, one.n, strict=True))
 
     _, whole = rows()
     monkeypatch.setattr(sweep, "PAIRS_PER_PIECE", 5000)

@@ -1,9 +1,14 @@
 from io_pipeline.coordination.graph_store import StoredGraph
 from io_pipeline.coordination.inclusion import inclusion_table
 
-RULES = dict(
-    min_active_months=2, min_posts=4, min_url_shares=3, min_domains=2, min_co_urls=3, min_neighbours=2
-)
+RULES = {
+    "min_active_months": 2,
+    "min_posts": 4,
+    "min_url_shares": 3,
+    "min_domains": 2,
+    "min_co_urls": 3,
+    "min_neighbours": 2,
+}
 
 
 def test_each_rule_removes_the_account_that_just_misses_it(space):
@@ -20,17 +25,11 @@ def test_each_rule_removes_the_account_that_just_misses_it(space):
         "neighbours2": ["e.example/1", "e.example/2", "f.example/1", ""],
     }
     rows = [
-        {
-            "account_id": name,
-            "posted_at": f"2019-0{1 if n < 2 or name == 'months' else 2}-1{n} 10:00",
-            "urls": link,
-        }
+        {"account_id": name, "posted_at": f"2019-0{1 if n < 2 or name == 'months' else 2}-1{n} 10:00", "urls": link}
         for name, shared in links.items()
         for n, link in enumerate(shared)
     ]
-    settings = [f"inclusion.{rule}={value}" for rule, value in RULES.items()] + [
-        "coordination.edge_min_co_urls=3"
-    ]
+    settings = [f"inclusion.{rule}={value}" for rule, value in RULES.items()] + ["coordination.edge_min_co_urls=3"]
     lake = space.read("p.csv", rows).lake(*settings)
     stored = StoredGraph(lake, ["c"], lake.settings.inclusion)
     stored.refresh()

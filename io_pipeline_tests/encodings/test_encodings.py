@@ -37,9 +37,7 @@ def test_network_features_agree_with_networkx(graph):
     expected = [dict(graph.degree), nx.clustering(graph), nx.betweenness_centrality(graph),
                 nx.pagerank(graph, tol=1e-13, max_iter=1000), nx.hits(graph, tol=1e-12)[0]]  # fmt: skip
     np.testing.assert_allclose(
-        network_features(adjacency(graph)),
-        [[by[node] for by in expected] for node in sorted(graph)],
-        atol=1e-8,
+        network_features(adjacency(graph)), [[by[node] for by in expected] for node in sorted(graph)], atol=1e-8
     )
 
 
@@ -64,10 +62,7 @@ def test_node2vec_recovers_planted_communities_repeatably(q):
     matrix = adjacency(nx.planted_partition_graph(4, 40, 0.3, 0.02, seed=0))
     settings = EncodingSettings(node2vec_dimensions=16, node2vec_walk_length=40, node2vec_q=q)
     vectors = node2vec(matrix, settings)
-    assert (
-        adjusted_rand_score(np.arange(160) // 40, KMeans(4, n_init=5, random_state=0).fit_predict(vectors))
-        > 0.95
-    )
+    assert adjusted_rand_score(np.arange(160) // 40, KMeans(4, n_init=5, random_state=0).fit_predict(vectors)) > 0.95
     np.testing.assert_array_equal(vectors, node2vec(matrix, settings))
 
 

@@ -39,8 +39,7 @@ def add_links(space, *links):
     space.add(
         "c",
         space.write(
-            "p.csv",
-            [{"account_id": n, "posted_at": 1553509237, "urls": link} for n, link in enumerate(links)],
+            "p.csv", [{"account_id": n, "posted_at": 1553509237, "urls": link} for n, link in enumerate(links)]
         ),
     )
 
@@ -48,12 +47,7 @@ def add_links(space, *links):
 def follower(**settings):
     return Follower(
         LinkSettings(
-            **{
-                "shorteners": ["127.0.0.1"],
-                "allow_private_addresses": True,
-                "requests_per_second": 1000,
-                **settings,
-            }
+            **{"shorteners": ["127.0.0.1"], "allow_private_addresses": True, "requests_per_second": 1000, **settings}
         )
     )
 
@@ -112,8 +106,7 @@ def test_which_addresses_count_as_public():
 def test_a_users_table_expands_links_through_chains(space):
     add_links(space, "https://t.co/abcdefghij", "https://t.co/unknown123")
     table = space.write(
-        "links.csv",
-        "Expanded URL;Short URL\nhttp://bit.ly/x;https://t.co/abcdefghij\nhttps://a.example/1;bit.ly/x\n",
+        "links.csv", "Expanded URL;Short URL\nhttp://bit.ly/x;https://t.co/abcdefghij\nhttps://a.example/1;bit.ly/x\n"
     )
     space.build(f"links.expansions_file={table}")
     assert space.rows("select url, domain from url_shares order by 1") == [

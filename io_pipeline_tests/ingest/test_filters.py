@@ -21,17 +21,12 @@ def kept(space, *options):
 def test_account_lists(space, saved):
     path = space.write("list.txt", saved)
     assert kept(space, "--keep-accounts", path) == {"User1": 3, "User2": 3}
-    assert {f"User{n}" for n in range(200)} - kept(space, "--exclude-accounts", path).keys() == {
-        "User1",
-        "User2",
-    }
+    assert {f"User{n}" for n in range(200)} - kept(space, "--exclude-accounts", path).keys() == {"User1", "User2"}
 
 
 def test_subreddits_and_days(space):
     assert kept(space, "--subreddit", "r/politics") == {f"User{n}": 1 for n in range(100)}
-    assert kept(space, "--since", "2019-01-02", "--until", "2019-01-02") == {
-        f"User{n}": 1 for n in range(200)
-    }
+    assert kept(space, "--since", "2019-01-02", "--until", "2019-01-02") == {f"User{n}": 1 for n in range(200)}
 
 
 def test_a_sample_of_a_subreddits_authors_has_their_whole_histories(space):

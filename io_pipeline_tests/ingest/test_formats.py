@@ -59,10 +59,7 @@ def test_a_zipped_takedown_with_a_users_file_and_a_header_only_file(space):
         zipped.writestr("__MACOSX/._2019.csv", b"\0\1")
     space.read("t.zip", archive.getvalue())
     assert space.counts() == {"read": 2, "kept": 1, "non_post": 1}
-    assert space.rows("select account_id, follower_count from accounts order by 1") == [
-        ("aB+c/9=", 12),
-        ("silent", 3),
-    ]
+    assert space.rows("select account_id, follower_count from accounts order by 1") == [("aB+c/9=", 12), ("silent", 3)]
 
 
 def v1_tweet(number, **changes):
@@ -89,21 +86,12 @@ def test_v1_streams_search_responses_extended_tweets_and_retweets(space):
         ("2", "RT @eight: the whole text", "50", "Twitter  Web", WHEN),
         ("3", "short", None, "Twitter  Web", WHEN),
     ]
-    assert space.rows("select post_id, url from url_shares order by 1") == [
-        ("1", "a.example/1"),
-        ("2", "a.example/1"),
-    ]
+    assert space.rows("select post_id, url from url_shares order by 1") == [("1", "a.example/1"), ("2", "a.example/1")]
 
 
 def test_v2_pages_flattened_tweets_and_stream_messages(space):
     def tweet(number, **more):
-        return {
-            "id": str(number),
-            "author_id": "9",
-            "created_at": "2019-03-05T10:20:37.000Z",
-            "text": "hi",
-            **more,
-        }
+        return {"id": str(number), "author_id": "9", "created_at": "2019-03-05T10:20:37.000Z", "text": "hi", **more}
 
     link = {"urls": [{"expanded_url": "https://bit.ly/z", "unwound_url": "https://a.example/1"}]}
     retweet = tweet(2, text="RT @eight: cut…", referenced_tweets=[{"type": "retweeted", "id": "50"}])
@@ -122,19 +110,14 @@ def test_v2_pages_flattened_tweets_and_stream_messages(space):
     assert space.rows("select post_id, text, account_name, is_repost from posts order by 1") == [
         ("1", "hi", "nine", False), ("2", "RT @eight: whole", "nine", True), ("3", "hi", "nine", False), ("4", "hi", "nine", False),
     ]  # fmt: skip
-    assert space.rows("select post_id, url from url_shares order by 1") == [
-        ("2", "a.example/1"),
-        ("3", "a.example/1"),
-    ]
+    assert space.rows("select post_id, url from url_shares order by 1") == [("2", "a.example/1"), ("3", "a.example/1")]
 
 
 def test_twarc_csv(space):
     row = {"id": "1", "author_id": "9", "created_at": "2019-03-05T10:20:37.000Z", "text": r"a\nb",
            "referenced_tweets.retweeted.id": "5", "entities.urls": '["https://a.example/1"]'}  # fmt: skip
     space.read("t.csv", [row])
-    assert space.rows("select platform, text, is_repost, posted_at from posts") == [
-        ("twitter", "a\nb", True, WHEN)
-    ]
+    assert space.rows("select platform, text, is_repost, posted_at from posts") == [("twitter", "a\nb", True, WHEN)]
     assert space.column("select url from url_shares") == ["a.example/1"]
 
 
@@ -206,23 +189,14 @@ def test_the_toolkits_csv(space):
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_json_array_with_mapped_columns(space, indent):
-    rows = [
-        {
-            "who": {"id": 12345678901234567890},
-            "at": "2019-03-05T05:20:37-05:00",
-            "text": "}] www.a.example/1.",
-        }
-    ]
+    rows = [{"who": {"id": 12345678901234567890}, "at": "2019-03-05T05:20:37-05:00", "text": "}] www.a.example/1."}]
     space.read("a.json", json.dumps(rows, indent=indent), columns={"account_id": "who.id", "posted_at": "at"})
-    assert space.rows("select platform, account_id, posted_at from posts") == [
-        ("other", "12345678901234567890", WHEN)
-    ]
+    assert space.rows("select platform, account_id, posted_at from posts") == [("other", "12345678901234567890", WHEN)]
     assert space.column("select url from url_shares") == ["a.example/1"]
 
 
 @pytest.mark.parametrize(
-    ("suffix", "pack"),
-    [("gz", gzip.compress), ("bz2", bz2.compress), ("xz", lzma.compress), ("zst", zstd.compress)],
+    ("suffix", "pack"), [("gz", gzip.compress), ("bz2", bz2.compress), ("xz", lzma.compress), ("zst", zstd.compress)]
 )
 def test_every_compression_whole_and_cut_off(space, suffix, pack):
     packed = pack(as_csv([takedown_row(tweetid=number) for number in range(300)]).encode())

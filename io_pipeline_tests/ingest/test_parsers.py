@@ -19,10 +19,7 @@ def sql(tmp_path_factory):
 
 def apply(sql, expression, values):
     return [
-        value
-        for (value,) in sql.execute(
-            f"select {expression} from unnest($1::varchar[]) t(raw)", [values]
-        ).fetchall()
+        value for (value,) in sql.execute(f"select {expression} from unnest($1::varchar[]) t(raw)", [values]).fetchall()
     ]
 
 
@@ -39,11 +36,7 @@ def test_lists_written_by_python_or_json_come_back(sql, lists):
 
 
 @given(
-    st.lists(
-        st.from_regex(r"https://[a-z]{1,5}\.example/[a-z,=?]{0,6}[a-z]", fullmatch=True),
-        min_size=1,
-        max_size=4,
-    )
+    st.lists(st.from_regex(r"https://[a-z]{1,5}\.example/[a-z,=?]{0,6}[a-z]", fullmatch=True), min_size=1, max_size=4)
 )
 def test_unquoted_lists_keep_commas_inside_links(sql, links):
     assert apply(sql, "parse_list(raw)", [f"[{', '.join(links)}]", " ".join(links)]) == [links, links]
@@ -58,9 +51,7 @@ def test_every_spelling_of_a_time_gives_the_same_instant(sql, second, quarter_ho
         f"{local:%a %b %d %H:%M:%S %z %Y}", f"{moment:%d.%m.%Y %H:%M:%S}", f"{moment:%d %B %Y %I:%M:%S %p}",
         str(second), f"{second}.0", f"{second}999",
     ]  # fmt: skip
-    assert apply(sql, "parse_time(raw, 'day-first')", spellings) == [moment.replace(tzinfo=None)] * len(
-        spellings
-    )
+    assert apply(sql, "parse_time(raw, 'day-first')", spellings) == [moment.replace(tzinfo=None)] * len(spellings)
 
 
 def test_what_is_no_time_is_not_guessed(sql):
@@ -93,10 +84,7 @@ def test_disguises_do_not_change_a_link_but_content_does(sql, host, path, number
 def test_youtube_links_and_cut_off_links(sql):
     videos = ["https://youtu.be/aB-cdefghij?t=5", "https://m.youtube.com/watch?feature=share&v=aB-cdefghij"]
     assert canonical(sql, videos) == ["youtube.com/watch?v=aB-cdefghij"] * 2
-    assert (
-        canonical(sql, ["https://t.co/…", "https://t.co/ab…", "https://t.co/", "", "nan", "3.14"])
-        == [None] * 6
-    )
+    assert canonical(sql, ["https://t.co/…", "https://t.co/ab…", "https://t.co/", "", "nan", "3.14"]) == [None] * 6
 
 
 def test_domains_follow_the_public_suffix_list():
@@ -109,10 +97,7 @@ def test_what_is_and_is_not_a_share(space):
         "no link", "cut https://t.co/…", "me https://twitter.com/x/status/2/photo/1", "https://t.co/abcdefghij.",
         "(https://a.example/1) and http://www.a.example/1#x",
     ]  # fmt: skip
-    rows = [
-        {"post_id": n, "account_id": "a", "posted_at": 1553509237, "text": text}
-        for n, text in enumerate(texts)
-    ]
+    rows = [{"post_id": n, "account_id": "a", "posted_at": 1553509237, "text": text} for n, text in enumerate(texts)]
     assert space.read("p.csv", rows, platform="twitter").rows("select post_id, url, domain from url_shares order by 1") == [
         ("3", "t.co/abcdefghij", None), ("4", "a.example/1", "a.example"),
     ]  # fmt: skip

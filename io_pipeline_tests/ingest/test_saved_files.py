@@ -10,18 +10,11 @@ from io_pipeline.ingest import dumps, sources
 from io_pipeline_tests.workspace import as_csv
 
 ROWS = [
-    {
-        "account_id": "007",
-        "posted_at": "2019-03-25 10:20:37",
-        "text": 'two\nlines; "quoted", é https://a.example/1',
-    },
+    {"account_id": "007", "posted_at": "2019-03-25 10:20:37", "text": 'two\nlines; "quoted", é https://a.example/1'},
     {"account_id": "b", "posted_at": "2019-04-02 00:00:01", "text": "=1+1"},
 ]
 CLEAN = as_csv(ROWS, lineterminator="\n")
-EXPECTED = [
-    ("007", datetime(2019, 3, 25, 10, 20, 37), ROWS[0]["text"]),
-    ("b", datetime(2019, 4, 2, 0, 0, 1), "=1+1"),
-]
+EXPECTED = [("007", datetime(2019, 3, 25, 10, 20, 37), ROWS[0]["text"]), ("b", datetime(2019, 4, 2, 0, 0, 1), "=1+1")]
 QUERY = "select account_id, posted_at, text from posts order by 1"
 
 
@@ -85,21 +78,15 @@ def test_rounded_post_ids_never_merge_posts(space):
 
 def test_rounded_account_ids_are_refused_with_a_column_that_would_do(space):
     with pytest.raises(UserError, match="--column account_id=screen_name"):
-        space.read(
-            "p.csv", [{"account_id": "8.36E+17", "screen_name": "ann", "posted_at": "2017-02-27 10:00"}]
-        )
+        space.read("p.csv", [{"account_id": "8.36E+17", "screen_name": "ann", "posted_at": "2017-02-27 10:00"}])
 
 
 def test_bad_rows_are_kept_with_their_line_and_reason(space):
     space.read(
-        "p.csv",
-        CLEAN
-        + ",2019-01-01 10:00,x\nc,soon,x\nd,2004-12-31 10:00,x\ne,2999-01-01 10:00,x\nf,2019-01-01,x,y\n",
+        "p.csv", CLEAN + ",2019-01-01 10:00,x\nc,soon,x\nd,2004-12-31 10:00,x\ne,2999-01-01 10:00,x\nf,2019-01-01,x,y\n"
     )
     assert space.counts() == {"read": 7, "kept": 2, "rejected": 5}
-    found = space.rows(
-        "select line, split_part(reason, ':', 1) from rejected_rows where file like '%p.csv' order by 1"
-    )
+    found = space.rows("select line, split_part(reason, ':', 1) from rejected_rows where file like '%p.csv' order by 1")
     assert found == [
         (5, "no account id"),
         (6, "unreadable time"),
@@ -113,10 +100,7 @@ def test_bad_rows_are_kept_with_their_line_and_reason(space):
 def test_a_file_fails_past_both_limits_and_leaves_the_earlier_data(space, good, bad, fails):
     space.read("p.csv", CLEAN)
     space.write(
-        "p.csv",
-        "account_id,posted_at\n"
-        + "".join(f"{n},2019-01-01 10:00\n" for n in range(good))
-        + "x,never\n" * bad,
+        "p.csv", "account_id,posted_at\n" + "".join(f"{n},2019-01-01 10:00\n" for n in range(good)) + "x,never\n" * bad
     )
     if fails:
         with pytest.raises(UserError, match=r"p\.csv: 11 of 111 rows"):
@@ -142,9 +126,7 @@ def test_a_stray_quote_hides_no_row(space):
 
 def test_a_lone_surrogate_or_nul_loses_no_post(space):
     texts = ["cut \ud83d", "nul \0 here", "whole \U0001f600"]
-    space.read(
-        "p.jsonl", [{"account_id": n, "posted_at": 1553509237, "text": text} for n, text in enumerate(texts)]
-    )
+    space.read("p.jsonl", [{"account_id": n, "posted_at": 1553509237, "text": text} for n, text in enumerate(texts)])
     assert space.column("select text from posts order by account_id") == ["cut \ufffd", *texts[1:]]
     assert space.read("p.csv", b"account_id,posted_at,text\na,1553509237,x\0y \xed\xa0\xbd\n").column(
         "select text from posts"
@@ -168,8 +150,7 @@ def test_block_boundaries_change_nothing(space, monkeypatch, name):
     monkeypatch.setattr(sources, "HEAD_BYTES", 301)
     monkeypatch.setattr(dumps, "BLOCK_BYTES", 257)
     rows = [
-        {"account_id": f"{n:02d}", "posted_at": 1553509237 + n, "text": f'é\n"{n}"\n' * (1 + n % 4)}
-        for n in range(30)
+        {"account_id": f"{n:02d}", "posted_at": 1553509237 + n, "text": f'é\n"{n}"\n' * (1 + n % 4)} for n in range(30)
     ]
     rows[20]["posted_at"] = "never"
     space.read(name, rows)
@@ -189,8 +170,5 @@ def test_only_changed_files_are_read_again_and_a_deleted_file_takes_its_month_al
     time.sleep(0.01)
     space.write("d/2.csv", "account_id,posted_at\nb,2019-02-10 10:00\n")
     (space.folder / "d/3.csv").unlink()
-    assert space.build().rows("select month, account_id from posts order by 1") == [
-        ("2019-01", "a"),
-        ("2019-02", "b"),
-    ]
+    assert space.build().rows("select month, account_id from posts order by 1") == [("2019-01", "a"), ("2019-02", "b")]
     assert january.stat().st_mtime_ns == written

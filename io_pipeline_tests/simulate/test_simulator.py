@@ -15,9 +15,7 @@ from io_pipeline_tests.workspace import Workspace
 @pytest.fixture(scope="module")
 def built(simulated_dumps, tmp_path_factory):
     folder, campaigns = simulated_dumps
-    return Workspace(tmp_path_factory.mktemp("built")).register(campaigns).build(with_pairs=True), read_truth(
-        folder
-    )
+    return Workspace(tmp_path_factory.mktemp("built")).register(campaigns).build(with_pairs=True), read_truth(folder)
 
 
 def test_the_real_readers_take_every_row(built):
@@ -58,9 +56,7 @@ def test_no_single_feature_reaches_an_auc_of_0_9(built):
            avg(hour(posted_at)), avg((reply_to_post_id is not null)::int), max(follower_count), max(following_count),
            max(epoch(account_created_at)), count(distinct client) from posts group by 1"""
     )
-    own_domains = space.frame(
-        "select account_id, avg((domain like '%-news-%')::int) from url_shares group by 1"
-    )
+    own_domains = space.frame("select account_id, avg((domain like '%-news-%')::int) from url_shares group by 1")
     arrays = {
         tuple(NETWORK_FEATURES): network_features(graph.adjacency),
         ("return_1", "return_2", "return_3"): return_probabilities(graph.adjacency, 3),
@@ -74,11 +70,7 @@ def test_no_single_feature_reaches_an_auc_of_0_9(built):
         axis=1,
     )
     features = features.merge(habits).merge(own_domains, how="left").merge(truth[["account_id", "is_io"]])
-    aucs = (
-        features.select_dtypes("number")
-        .fillna(0)
-        .apply(lambda values: roc_auc_score(features["is_io"], values))
-    )
+    aucs = features.select_dtypes("number").fillna(0).apply(lambda values: roc_auc_score(features["is_io"], values))
     strongest = aucs.combine(1 - aucs, max).nlargest(5).to_dict()
     assert 0.7 < max(strongest.values()) < 0.9, strongest
 

@@ -1,6 +1,11 @@
 -- Ids, counts, booleans and lists, as dumps and spreadsheets write them.
 
-create macro tidy(raw) as nullif(trim(raw, e' \t\r\n' || chr(160)), '');
+-- In this file and the next, a `case` starts with a cheap test that spares most rows the general rule.
+create macro tidy(raw) as case
+    when raw is null or raw = '' then null
+    when raw >= '!' and raw < chr(160) and raw[-1] between '!' and '~' then raw
+    else nullif(trim(raw, e' \t\r\n' || chr(160)), '')
+end;
 
 create macro is_null_word(raw) as lower(raw) in ('nan', 'null', 'none', 'na', 'n/a', '#n/a', '<na>', '\n');
 
@@ -10,7 +15,10 @@ create macro clean_id(raw) as case
     else tidy(raw)
 end;
 
-create macro optional_id(raw) as case when not is_null_word(raw) then clean_id(raw) end;
+create macro optional_id(raw) as case
+    when raw is null or raw = '' then null
+    when strlen(raw) > 4 or not is_null_word(raw) then clean_id(raw)
+end;
 
 -- 8.36e+17, 836000000000000000, or a long number that went through a float.
 create macro is_rounded_id(id) as regexp_full_match(
@@ -19,6 +27,8 @@ create macro is_rounded_id(id) as regexp_full_match(
 
 -- A count is whole, so groups of three digits are thousands whatever separates them.
 create macro parse_count(raw) as case
+    when raw is null then null
+    when strlen(raw) < 5 and not contains(raw, ',') then try_cast(raw as bigint)
     when regexp_full_match(raw, '\d{1,3}([,. ''\x{a0}\x{202f}]\d{3})+')
         then try_cast(regexp_replace(raw, '\D', '', 'g') as bigint)
     else coalesce(try_cast(raw as bigint), try_cast(replace(raw, ',', '.') as bigint))
@@ -27,6 +37,7 @@ end;
 create macro parse_boolean(raw) as coalesce(
     try_cast(raw as boolean),
     case
+        when raw is null then null
         when lower(tidy(raw)) in ('true', 'yes', 't', 'y', '1', '1.0', '1,0') then true
         when lower(tidy(raw)) in ('false', 'no', 'f', 'n', '0', '0.0', '0,0') then false
     end
@@ -46,8 +57,13 @@ create macro unescape(item) as array_to_string(
 );
 
 -- ['a', "it's"], ["a","b"], [a, b], or items separated by spaces. No item of ours holds a space unquoted.
-create macro parse_list(raw) as case
-    when raw is null or raw in ('', '[]') or is_null_word(raw) then []::varchar[]
+create macro parse_list(raw varchar[]) as list_filter(coalesce(raw, []), lambda item: item is not null),
+(raw varchar) as case
+    when raw is null or raw in ('', '[]') or (strlen(raw) <= 4 and is_null_word(raw)) then []::varchar[]
+    when regexp_full_match(raw, '\[''[^''\\]*''(, ''[^''\\]*'')*\]') then string_split(raw[3:-3], ''', ''')
+    when regexp_full_match(raw, '\["[^"\\]*"(,"[^"\\]*")*\]') then string_split(raw[3:-3], '","')
+    when regexp_full_match(raw, '\[[^\s''",]+(, [^\s''",]+)*\]') then string_split(raw[2:-2], ', ')
+    when regexp_full_match(raw, '[^\s,;|\[]+') then [raw]
     when regexp_matches(raw, '^\s*\[.*\]\s*$', 's')
         then list_transform(
             regexp_extract_all(tidy(raw)[2:-2], '''([^''\\]|\\.)*''|"([^"\\]|\\.)*"|[^\s,]\S*'),

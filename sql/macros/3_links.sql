@@ -9,6 +9,7 @@ end;
 
 -- Brackets belong to a link only in pairs, and closing punctuation never does.
 create macro links_in(text) as case
+    when not (contains(text, '://') or contains(text, 'w.') or contains(text, 'W.')) then []::varchar[]
     when regexp_matches(text, '(?i)https?://|www\.')
         then list_transform(
             regexp_extract_all(
@@ -17,6 +18,7 @@ create macro links_in(text) as case
                 || '([^\s\x{a0}\x{200b}\x{3000}<>"“”«»()\[\]，。、！？（）]|\([^\s<>"()]*\)|\[\w*\])+'
             ),
             lambda link: case
+                when link[-1] between 'a' and 'z' or link[-1] between '/' and '9' then link
                 when regexp_matches(link, '//t\.co/\w{0,9}\.\.\.$') then link || '…'
                 else regexp_replace(link, '(&gt;|&lt;|&quot;|[.,;:!?''’*~`|\\])+$', '')
             end

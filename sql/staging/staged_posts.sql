@@ -6,7 +6,7 @@ with timed as (
         -- Archives round to the minute; the id still has the seconds.
         case when has_exact_id and second(stated_time) = 0 then snowflake_time(post_id) end as id_time,
         coalesce(id_time >= stated_time and id_time < stated_time + interval 1 minute, false) as is_refined,
-        nullif(replace(text, e'\r\n', e'\n'), '') as clean_text
+        with_plain_breaks(text) as clean_text
     from judged_rows
     where outcome = 'post'
 ),
@@ -34,17 +34,15 @@ typed as (
         tidy(language) as language,
         tidy(subreddit) as subreddit,
         list_transform(
-            coalesce(hashtags, regexp_extract_all(clean_text, '(?:^|[^\w&/])#([\pL\pN\pM_\x{200c}]+)', 1), []),
-            lambda tag: ltrim(tag, '#')
+            coalesce(hashtags, hashtags_in(clean_text)), lambda tag: if(starts_with(tag, '#'), ltrim(tag, '#'), tag)
         ) as hashtags,
         list_transform(
-            coalesce(mentions, regexp_extract_all(clean_text, '(?:^|[^\w/])@([\w+]{30,}=|\w+)', 1), []),
-            lambda mention: ltrim(mention, '@')
+            coalesce(mentions, mentions_in(clean_text)), lambda name: if(starts_with(name, '@'), ltrim(name, '@'), name)
         ) as mentions,
         parse_count(like_count) as like_count,
         parse_count(repost_count) as repost_count,
         tidy(account_name) as account_name,
-        nullif(replace(account_description, e'\r\n', e'\n'), '') as account_description,
+        with_plain_breaks(account_description) as account_description,
         tidy(account_language) as account_language,
         parse_time(account_created_at, $date_order) as account_created_at,
         parse_count(follower_count) as follower_count,

@@ -23,9 +23,7 @@ def integrated_gradients(network: Network, x: np.ndarray, baseline: np.ndarray, 
     The first layer is affine, so the straight path stays straight after it. The gradient is integrated
     there, in 64 dimensions and not thousands, and taken back through the weights once.
     """
-    points, weights = (
-        torch.tensor(part, dtype=torch.float32) for part in np.polynomial.legendre.leggauss(steps)
-    )
+    points, weights = (torch.tensor(part, dtype=torch.float32) for part in np.polynomial.legendre.leggauss(steps))
     first = network.layers[0]
     inputs, origin = torch.tensor(x, dtype=torch.float32), torch.tensor(baseline, dtype=torch.float32)
     start, ends = first(origin).detach(), first(inputs).detach()
@@ -54,15 +52,9 @@ class Attribution:
 
 def attribute(detector: Detector, data: EncodedGraph, task: Task, steps: int) -> Attribution:
     """As in the paper's tables, `validation` and `test` are IO accounts, and `baseline` is the held-out controls."""
-    network, features, scores = (
-        detector.model.network,
-        detector.builder.transform(data),
-        detector.scores(data),
-    )
+    network, features, scores = (detector.model.network, detector.builder.transform(data), detector.scores(data))
     neutral = neutral_nodes(scores)
-    baseline = np.concatenate(
-        [features.domains[neutral].mean(axis=0), features.encodings[neutral].mean(axis=0)]
-    )
+    baseline = np.concatenate([features.domains[neutral].mean(axis=0), features.encodings[neutral].mean(axis=0)])
     with torch.no_grad():
         baseline_score = torch.sigmoid(network(torch.tensor(baseline, dtype=torch.float32)[None])).item()
     held_out = (task.validation, task.test)
@@ -81,11 +73,7 @@ def attribute(detector: Detector, data: EncodedGraph, task: Task, steps: int) ->
             worst_gap = max(worst_gap, np.abs(values.sum(axis=1) - (scores[batch] - baseline_score)).max())
         columns = {"group": detector.builder.groups, "feature": detector.builder.names}
         frames.append(pd.DataFrame({"set": name, **columns, "mean_ig": signed, "mean_absolute_ig": absolute}))
-    checks = {
-        "baseline_score": baseline_score,
-        "baseline_nodes": len(neutral),
-        "completeness_gap": float(worst_gap),
-    }
+    checks = {"baseline_score": baseline_score, "baseline_nodes": len(neutral), "completeness_gap": float(worst_gap)}
     return Attribution(pd.concat(frames, ignore_index=True), checks)
 
 
@@ -102,9 +90,7 @@ def attribution_tables(features: pd.DataFrame, keys: list[str]) -> dict[str, pd.
 
     def table(rows: pd.DataFrame, label: str, value: str) -> pd.DataFrame:
         sums = rows.groupby([*keys, "fit", label, "set"], sort=False)[value].sum().unstack("set")
-        totals = (
-            sums.groupby([*keys, label], sort=False).sum()[["validation", "test", "baseline"]].reset_index()
-        )
+        totals = sums.groupby([*keys, label], sort=False).sum()[["validation", "test", "baseline"]].reset_index()
         # A domain that one fit censored has no attribution there, which counts as zero.
         fits = features.groupby(keys)["fit"].nunique().rename("fits").reset_index()
         means = totals.merge(fits, on=keys).rename_axis(columns=None)

@@ -33,12 +33,8 @@ class DomainCensor:
 
     def transform(self, counts: sparse.csr_array, domains: np.ndarray) -> sparse.csr_array:
         """[accounts, kept domains + 1]. A censored domain adds to no column."""
-        column_of = {name: column for column, name in enumerate(self.kept)} | dict.fromkeys(
-            self.pooled, len(self.kept)
-        )
+        column_of = {name: column for column, name in enumerate(self.kept)} | dict.fromkeys(self.pooled, len(self.kept))
         columns = np.array([column_of.get(name, -1) for name in domains], np.int64)
         rows = np.flatnonzero(columns >= 0)
-        pooling = sparse.csr_array(
-            (np.ones(len(rows)), (rows, columns[rows])), (len(domains), len(self.names))
-        )
+        pooling = sparse.csr_array((np.ones(len(rows)), (rows, columns[rows])), (len(domains), len(self.names)))
         return sparse.csr_array(counts @ pooling)

@@ -32,18 +32,13 @@ class GridSearchedModel:
     def _fitted(self, choice: dict[str, Any], x: Any, labels: np.ndarray) -> Any:
         if self.name == "lr":
             return LogisticRegression(max_iter=2000, **choice).fit(x, labels)
-        forest = RandomForestClassifier(_TREES, random_state=self.seed, n_jobs=core_count(), **choice).fit(
-            x, labels
-        )
+        forest = RandomForestClassifier(_TREES, random_state=self.seed, n_jobs=core_count(), **choice).fit(x, labels)
         # Threads add the trees' votes in whatever order they finish, which changes the last digits.
         return forest.set_params(n_jobs=1)
 
     def fit(self, features: Features, graph: AccountGraph, train: Part, validation: Part) -> Self:
         train_x, validation_x = self._matrix(features[train.nodes]), self._matrix(features[validation.nodes])
-        fits = (
-            (choice, self._fitted(choice, train_x, train.labels))
-            for choice in ParameterGrid(GRIDS[self.name])
-        )
+        fits = ((choice, self._fitted(choice, train_x, train.labels)) for choice in ParameterGrid(GRIDS[self.name]))
         self.parameters, self.estimator = min(
             fits, key=lambda fit: log_loss(validation.labels, fit[1].predict_proba(validation_x))
         )

@@ -29,9 +29,7 @@ def domain_lists(graph: AccountGraph, censor: DomainCensor) -> pd.DataFrame:
                 totals = np.asarray(matrix[rows].sum(axis=0), float).ravel()
                 top = np.argsort(-totals, kind="stable")[: min(_DOMAINS_LISTED, np.count_nonzero(totals))]
                 columns = {"rank": np.arange(1, len(top) + 1), "domain": names[top], "value": totals[top]}
-                frames.append(
-                    pd.DataFrame({"campaign": campaign, "status": status, "ranking": ranking, **columns})
-                )
+                frames.append(pd.DataFrame({"campaign": campaign, "status": status, "ranking": ranking, **columns}))
     return pd.concat(frames, ignore_index=True).astype({"domain": "str"})
 
 
@@ -39,19 +37,9 @@ def interacting_controls(controls: pd.DataFrame) -> pd.DataFrame:
     """In each band of followers, the controls with the most co-URLs with IO accounts, included or not."""
     rows = controls[controls["io_co_urls"] > 0]
     bands = pd.cut(
-        rows["follower_count"].astype(float),
-        [-np.inf, *_FOLLOWER_BANDS.values()],
-        labels=list(_FOLLOWER_BANDS),
+        rows["follower_count"].astype(float), [-np.inf, *_FOLLOWER_BANDS.values()], labels=list(_FOLLOWER_BANDS)
     )
     rows = rows.assign(follower_band=bands.cat.add_categories("unknown").fillna("unknown"))
     rows = rows.sort_values(["follower_band", "io_co_urls", "account_id"], ascending=[True, False, True])
-    columns = [
-        "follower_band",
-        "campaign",
-        "platform",
-        "account_id",
-        "follower_count",
-        "io_co_urls",
-        "co_urls",
-    ]
+    columns = ["follower_band", "campaign", "platform", "account_id", "follower_count", "io_co_urls", "co_urls"]
     return rows.groupby("follower_band").head(_CONTROLS_PER_BAND)[columns].astype({"follower_band": "str"})

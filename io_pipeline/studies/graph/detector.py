@@ -18,9 +18,7 @@ from io_pipeline.studies.graph.tasks import Part
 class Detector:
     def __init__(self, model: str, settings: GraphSettings, seed: int) -> None:
         self.builder = FeatureBuilder(settings.gamma_max, settings.k_top, settings.encodings)
-        self.model: Any = (
-            GridSearchedModel(model, seed) if model in GRIDS else NeuralModel(model, settings, seed)
-        )
+        self.model: Any = GridSearchedModel(model, seed) if model in GRIDS else NeuralModel(model, settings, seed)
 
     def fit(self, data: EncodedGraph, train: Part, validation: Part) -> Self:
         """No other labels come in, so test labels cannot reach a prediction."""

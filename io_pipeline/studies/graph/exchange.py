@@ -48,6 +48,4 @@ def graph_from_frame(frame: pd.DataFrame) -> EncodedGraph:
         unnested("node", domain="domains", shares="shares"),
         int(frame["bins"].iloc[0]),
     )
-    return EncodedGraph(
-        graph, {name: np.vstack(frame[name].to_list()) for name in get_args(Encoding) if name in frame}
-    )
+    return EncodedGraph(graph, {name: np.vstack(frame[name].to_list()) for name in get_args(Encoding) if name in frame})

@@ -26,20 +26,12 @@ def within_campaign_counts(histograms: pd.DataFrame, bins: int) -> pd.DataFrame:
     """[bins, campaigns], for the campaigns whose accounts have co-URLs with each other."""
     within = histograms[histograms["lead_campaign"] == histograms["lag_campaign"]]
     counts = within.pivot(index="tau", columns="lead_campaign", values="n")
-    return (
-        counts.reindex(pd.RangeIndex(1, bins + 1, name="tau"))
-        .fillna(0)
-        .astype("int64")
-        .rename_axis(columns=None)
-    )
+    return counts.reindex(pd.RangeIndex(1, bins + 1, name="tau")).fillna(0).astype("int64").rename_axis(columns=None)
 
 
 def cdf_distances(cdfs: pd.DataFrame) -> dict[str, pd.DataFrame]:
     gaps = cdfs.to_numpy().T[:, None] - cdfs.to_numpy().T[None]
-    return {
-        name: pd.DataFrame(distance(gaps), cdfs.columns, cdfs.columns)
-        for name, distance in _DISTANCES.items()
-    }
+    return {name: pd.DataFrame(distance(gaps), cdfs.columns, cdfs.columns) for name, distance in _DISTANCES.items()}
 
 
 def interarrival_analysis(
@@ -58,9 +50,7 @@ def interarrival_analysis(
     heat_map(axes[1], matrices["bin_1"], "(b) The same, within one minute")
     for place, (title, table) in enumerate(
         {
-            "(c) Co-URLs within first releases and controls": counts.drop(
-                columns=later_releases, errors="ignore"
-            ),
+            "(c) Co-URLs within first releases and controls": counts.drop(columns=later_releases, errors="ignore"),
             "(d) Co-URLs within later releases": counts.filter(items=later_releases),
             "(e) Cumulative share": cdfs,
         }.items(),
@@ -68,11 +58,7 @@ def interarrival_analysis(
     ):
         for name, series in table.items():
             axes[place].step(
-                series.index,
-                series,
-                where="mid",
-                label=literal(name),
-                color=f"C{counts.columns.get_loc(name)}",
+                series.index, series, where="mid", label=literal(name), color=f"C{counts.columns.get_loc(name)}"
             )
         axes[place].set(title=title, xlabel="interarrival time (minutes)")
         if len(table.columns):
@@ -90,7 +76,5 @@ def interarrival_analysis(
         **{f"cdf_distance_{name}": table.rename_axis(index="campaign") for name, table in distances.items()},
     }
     # A campaign may be called anything, the name of the index included, but no name has brackets.
-    flat = {
-        name: table.rename_axis(index=f"({table.index.name})").reset_index() for name, table in tables.items()
-    }
+    flat = {name: table.rename_axis(index=f"({table.index.name})").reset_index() for name, table in tables.items()}
     return flat, {"figure_4_co_urls": figure, "appendix_a_cdf_distances": appendix}

@@ -85,8 +85,6 @@ class Network(nn.Module):
             if depth:
                 hidden = layer(hidden)
             if graph is not None:
-                hidden = graph.aggregate(
-                    hidden, self.messages[depth](graph.co_urls) if self.messages else None
-                )
+                hidden = graph.aggregate(hidden, self.messages[depth](graph.co_urls) if self.messages else None)
             hidden = self.dropout(torch.relu(hidden))
         return self.output(hidden).squeeze(-1)

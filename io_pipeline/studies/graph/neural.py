@@ -49,15 +49,9 @@ class NeuralModel:
     def fit(self, features: Features, graph: AccountGraph, train: Part, validation: Part) -> Self:
         settings, device = self.settings, choose_device(self.settings.device)
         torch.manual_seed(self.seed)
-        network = self.network = Network(self.name, features.width, graph.co_urls.shape[1], settings).to(
-            device
-        )
-        train_logits, validation_logits = self._logits_of(
-            features, graph, device, train.nodes, validation.nodes
-        )
-        train_labels, validation_labels = (
-            torch.tensor(part.labels).float().to(device) for part in (train, validation)
-        )
+        network = self.network = Network(self.name, features.width, graph.co_urls.shape[1], settings).to(device)
+        train_logits, validation_logits = self._logits_of(features, graph, device, train.nodes, validation.nodes)
+        train_labels, validation_labels = (torch.tensor(part.labels).float().to(device) for part in (train, validation))
         optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
         best_loss = loss_to_beat = float("inf")
         best_epoch = improved_at = 0
@@ -71,9 +65,7 @@ class NeuralModel:
                 continue
             network.eval()
             with torch.no_grad():
-                validation_loss = binary_cross_entropy_with_logits(
-                    validation_logits(), validation_labels
-                ).item()
+                validation_loss = binary_cross_entropy_with_logits(validation_logits(), validation_labels).item()
             network.train()
             self.curves["train_loss"].append((epoch, loss.item()))
             self.curves["validation_loss"].append((epoch, validation_loss))
@@ -87,12 +79,7 @@ class NeuralModel:
         network.zero_grad()
         network.eval().cpu()
         has_converged = epoch - improved_at >= settings.patience
-        self.parameters = {
-            "epochs": epoch,
-            "best_epoch": best_epoch,
-            "converged": has_converged,
-            "device": device.type,
-        }
+        self.parameters = {"epochs": epoch, "best_epoch": best_epoch, "converged": has_converged, "device": device.type}
         return self
 
     def scores(self, features: Features, graph: AccountGraph, nodes: np.ndarray) -> np.ndarray:

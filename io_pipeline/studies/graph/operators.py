@@ -87,9 +87,7 @@ class Neighbourhoods:
         # gcn_norm appends the self-loops, which all take the extra message after the edges' own.
         message_of_entry = torch.cat([torch.arange(edge_count).repeat(2), torch.full((size,), edge_count)])
         order = torch.argsort(rows * size + columns)
-        indptr = torch.cat(
-            [torch.zeros(1, dtype=torch.int64), torch.bincount(rows, minlength=size).cumsum(0)]
-        )
+        indptr = torch.cat([torch.zeros(1, dtype=torch.int64), torch.bincount(rows, minlength=size).cumsum(0)])
         self._pattern = _csr(indptr.int(), columns[order].int(), weights[order], (size, size)).to(device)
         self._message_of_entry = message_of_entry[order].int().to(device)
         # Counts run from 1 to thousands, which would saturate a sigmoid.
@@ -99,7 +97,5 @@ class Neighbourhoods:
         """Equation 7, or with one message for each edge, equation 12. A self-loop's message is 1."""
         values = self._pattern.values()
         if messages is not None:
-            values = values * torch.cat([messages, messages.new_ones(1)]).index_select(
-                0, self._message_of_entry
-            )
+            values = values * torch.cat([messages, messages.new_ones(1)]).index_select(0, self._message_of_entry)
         return _SymmetricProduct.apply(self._pattern, values, hidden)

@@ -30,9 +30,7 @@ def sweep_trials(fit: Fit, design: Design, settings: GraphSettings, sweeps: Swee
         (name, value) for name in ("gamma_max", "k_top") for value in getattr(sweeps, name)
     ]
     for (name, value), task in track(list(product(points, all_tasks(design, settings))), "sweeps"):
-        yield _renamed(
-            fit(task, sweeps.model, settings.model_copy(update={name: value})), f"{name}={value:.12g}"
-        )
+        yield _renamed(fit(task, sweeps.model, settings.model_copy(update={name: value})), f"{name}={value:.12g}")
 
 
 def sweep_findings(trials: list[Trial]) -> Findings:
@@ -49,18 +47,14 @@ def sweep_findings(trials: list[Trial]) -> Findings:
 def _sweep_figure(table: pd.DataFrame, tasks: list[str]) -> Figure:
     settings = list(dict.fromkeys(table["setting"]))
     figure, axes = panels(len(settings), len(FIGURES), 6, 3.2)
-    for panel, ((label, (split, metric)), setting) in zip(
-        axes, product(FIGURES.items(), settings), strict=True
-    ):
+    for panel, ((label, (split, metric)), setting) in zip(axes, product(FIGURES.items(), settings), strict=True):
         rows = table[(table["setting"] == setting) & (table["split"] == split) & (table["metric"] == metric)]
         # Evenly spaced, as the values span orders of magnitude and may include 0 and infinity.
         values = sorted(set(rows["value"]))
         for task in tasks:
             line = rows[rows["task"] == task]
             places = [values.index(value) for value in line["value"]]
-            panel.errorbar(
-                places, line["mean"], line["sd"].fillna(0), marker="o", markersize=3, capsize=2, label=task
-            )
+            panel.errorbar(places, line["mean"], line["sd"].fillna(0), marker="o", markersize=3, capsize=2, label=task)
         panel.set_xticks(range(len(values)), [f"{value:g}" for value in values])
         panel.set(xlabel=setting, ylabel=label)
     axes[0].legend(ncols=3, fontsize=8)
@@ -73,16 +67,13 @@ def encoding_trials(fit: Fit, design: Design, settings: GraphSettings) -> Iterat
     Each seed chooses on its own validation accounts. Those of another seed may be in its test set.
     """
     subsets = [
-        list(subset)
-        for size in range(len(settings.encodings) + 1)
-        for subset in combinations(settings.encodings, size)
+        list(subset) for size in range(len(settings.encodings) + 1) for subset in combinations(settings.encodings, size)
     ]
     for task, model in track(list(product(all_tasks(design, settings), settings.models)), "encoding search"):
         tried = [fit(task, model, settings.model_copy(update={"encodings": subset})) for subset in subsets]
         yield from (_renamed(trial, f"encodings={trial.parameters['encodings']}") for trial in tried)
         best = max(
-            tried,
-            key=lambda trial: (trial.metrics["validation"]["f1"], -trial.metrics["validation"]["log_loss"]),
+            tried, key=lambda trial: (trial.metrics["validation"]["f1"], -trial.metrics["validation"]["log_loss"])
         )
         yield _renamed(best, "best encodings")
 
@@ -91,25 +82,16 @@ def encoding_findings(trials: list[Trial], settings: GraphSettings) -> Findings:
     summary = summarise(trials)
     table = readable(summary[summary["variant"].str.startswith("best")])
     chosen = pd.DataFrame(
-        {
-            "task": trial.task,
-            "model": trial.model,
-            "seed": trial.seed,
-            "encodings": trial.parameters["encodings"],
-        }
+        {"task": trial.task, "model": trial.model, "seed": trial.seed, "encodings": trial.parameters["encodings"]}
         for trial in trials
         if trial.variant.startswith("best")
     )
 
     def usual_choice(task: str, model: str) -> str:
         """The paper's G.E. column: the encodings that at least half of the fits chose."""
-        rows = chosen[
-            (chosen["model"] == model) & ((chosen["task"] == task) | (chosen["task"].str[0] == task))
-        ]
+        rows = chosen[(chosen["model"] == model) & ((chosen["task"] == task) | (chosen["task"].str[0] == task))]
         return (
-            "+".join(
-                name for name in settings.encodings if rows["encodings"].str.contains(name).mean() >= 0.5
-            )
+            "+".join(name for name in settings.encodings if rows["encodings"].str.contains(name).mean() >= 0.5)
             or "none"
         )
 

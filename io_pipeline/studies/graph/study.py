@@ -46,9 +46,7 @@ def _attributions(trials: list[Trial]) -> pd.DataFrame:
 def table_2_findings(trials: list[Trial], design: Design) -> Findings:
     summary = summarise(trials)
     table = readable(summary)
-    findings = Findings(
-        combined_rows(summary), {"table_2": table, "table_2_exact": summary}, notes=list(design.notes)
-    )
+    findings = Findings(combined_rows(summary), {"table_2": table, "table_2_exact": summary}, notes=list(design.notes))
     findings.summary = table[table["task"].str.len() == 1].drop(columns=["train_on", "test_on"])
     if attributed := [trial for trial in trials if "ig_by_feature" in trial.tables]:
         by_subtask = _attributions(attributed)
@@ -69,9 +67,7 @@ def describe_data(
     sizes = graph.accounts["campaign"].value_counts()
     # An operation's releases side by side, so that they form a block in the matrices.
     by_operation = [
-        name
-        for operation in design.operations
-        for name in operation.early_campaigns + operation.late_campaigns
+        name for operation in design.operations for name in operation.early_campaigns + operation.late_campaigns
     ]
     sizes = sizes.reindex(list(dict.fromkeys(by_operation + sorted(sizes.index)))).dropna()
     tables, figures = interarrival_analysis(histograms, sizes, graph.co_urls.shape[1], late)
@@ -82,8 +78,6 @@ def describe_data(
     tables |= {
         "inclusion": inclusion_table(candidates),
         "appendix_e_domains": domain_lists(graph, censor),
-        "interacting_controls": interacting_controls(
-            candidates[candidates["campaign"].isin(control_campaigns)]
-        ),
+        "interacting_controls": interacting_controls(candidates[candidates["campaign"].isin(control_campaigns)]),
     }
     return Findings(tables=tables, figures=figures)

@@ -8,11 +8,7 @@ import pandas as pd
 from io_pipeline.evaluation.metrics import harmonic_mean
 from io_pipeline.evaluation.results import Trial
 
-FIGURES = {
-    "F1 (validation)": ("validation", "f1"),
-    "F1 (test)": ("test", "f1"),
-    "AUC (test)": ("test", "auc"),
-}
+FIGURES = {"F1 (validation)": ("validation", "f1"), "F1 (test)": ("test", "f1"), "AUC (test)": ("test", "auc")}
 _IN_SAMPLE = ", in-sample"
 
 
@@ -22,13 +18,9 @@ def summarise(trials: list[Trial]) -> pd.DataFrame:
     rows = rows[pd.MultiIndex.from_frame(rows[["split", "metric"]]).isin(list(FIGURES.values()))]
     keys = ["variant", "task", "model", "split", "metric", "is_headline"]
     subtasks = (
-        rows.groupby([*keys, "train_on", "test_on"], sort=False)["value"]
-        .agg(mean="mean", sd="std")
-        .reset_index()
+        rows.groupby([*keys, "train_on", "test_on"], sort=False)["value"].agg(mean="mean", sd="std").reset_index()
     )
-    families = subtasks.assign(
-        family=subtasks["variant"].str.replace(_IN_SAMPLE, ""), task=subtasks["task"].str[0]
-    )
+    families = subtasks.assign(family=subtasks["variant"].str.replace(_IN_SAMPLE, ""), task=subtasks["task"].str[0])
     combined = []
     for _, group in families.groupby(["family", *keys[1:]], sort=False):
         # In-sample figures are easier, so they are not mixed with the others.
@@ -38,12 +30,9 @@ def summarise(trials: list[Trial]) -> pd.DataFrame:
         combined.append({**group.iloc[0][keys], "mean": mean, "sd": sd})
     table = pd.concat([pd.DataFrame(combined), subtasks], ignore_index=True)
     order = table.assign(
-        is_subtask=table["task"].str.len(),
-        is_other=~table["is_headline"].groupby(table["variant"]).transform("any"),
+        is_subtask=table["task"].str.len(), is_other=~table["is_headline"].groupby(table["variant"]).transform("any")
     )
-    return table.loc[order.sort_values(["is_other", "is_subtask", "task"], kind="stable").index].reset_index(
-        drop=True
-    )
+    return table.loc[order.sort_values(["is_other", "is_subtask", "task"], kind="stable").index].reset_index(drop=True)
 
 
 def combined_rows(summary: pd.DataFrame) -> list[dict[str, Any]]:

@@ -31,9 +31,7 @@ class Part:
 
     @classmethod
     def of(cls, io_nodes: np.ndarray, control_nodes: np.ndarray) -> "Part":
-        return cls(
-            np.concatenate([io_nodes, control_nodes]), np.repeat([1, 0], [len(io_nodes), len(control_nodes)])
-        )
+        return cls(np.concatenate([io_nodes, control_nodes]), np.repeat([1, 0], [len(io_nodes), len(control_nodes)]))
 
 
 @dataclass(frozen=True)
@@ -114,9 +112,7 @@ def plan_design(
         return np.flatnonzero(accounts["campaign"].isin(names))
 
     operations, notes, shortages = [], [], []
-    for name, (early, *later) in _releases(
-        campaign for campaign in campaigns if campaign.role == "io"
-    ).items():
+    for name, (early, *later) in _releases(campaign for campaign in campaigns if campaign.role == "io").items():
         late = [campaign for release in later for campaign in release]
         if len(nodes_of(early)) < minimum:
             shortages.append(explain(early))
@@ -127,9 +123,7 @@ def plan_design(
             late = []
         operations.append(Operation(name, early, late, nodes_of(early), nodes_of(late)))
     controls = [campaign.name for campaign in campaigns if campaign.role == "control"]
-    shortages = ([] if operations else shortages) + (
-        [explain(controls)] if len(nodes_of(controls)) < minimum else []
-    )
+    shortages = ([] if operations else shortages) + ([explain(controls)] if len(nodes_of(controls)) < minimum else [])
     if shortages:
         raise CannotRun(
             f"too few accounts; an operation and the controls need {minimum} each (graph.min_accounts). "

@@ -39,9 +39,7 @@ class Bench:
             )
         # Training sees neither the test accounts nor anything computed with them in the graph.
         portable = [name for name in settings.encodings if name not in GRAPH_BOUND]
-        data = self.encoded(
-            portable, self.graph.without(task.test.nodes), f"without-{task.name[1:]}-{task.seed}"
-        )
+        data = self.encoded(portable, self.graph.without(task.test.nodes), f"without-{task.name[1:]}-{task.seed}")
         removed = np.sort(task.test.nodes)
         train, validation = (
             Part(part.nodes - np.searchsorted(removed, part.nodes), part.labels)
@@ -51,9 +49,7 @@ class Bench:
             data, train, validation
         )
 
-    def trial(
-        self, task: Task, model: str, mode: str, settings: GraphSettings, with_details: bool = True
-    ) -> Trial:
+    def trial(self, task: Task, model: str, mode: str, settings: GraphSettings, with_details: bool = True) -> Trial:
         """With details, the trial carries its model, its scores and, for the MLP, integrated gradients."""
         detector = self.fit(task, model, mode, settings)
         data = self.encoded(detector.builder.encodings)
@@ -75,9 +71,7 @@ class Bench:
                 **{f"fit.{name}": value for name, value in detector.model.parameters.items()},
             },
         )
-        trial.metrics["validation"]["log_loss"] = log_loss(
-            task.validation.labels, scores[task.validation.nodes]
-        )
+        trial.metrics["validation"]["log_loss"] = log_loss(task.validation.labels, scores[task.validation.nodes])
         for name, part in {"train": task.train, **held_out}.items():
             trial.parameters[f"{name}_io_accounts"] = int(part.labels.sum())
             trial.parameters[f"{name}_control_accounts"] = int((part.labels == 0).sum())

@@ -9,10 +9,7 @@ from io_pipeline.studies.graph.networks import Dropout, Network
 from io_pipeline.studies.graph.operators import FeatureMatrix, Neighbourhoods
 from io_pipeline_tests.studies.graph.graphs import make_graph
 
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
+DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))]
 # A path of three nodes, and an isolated one.
 EDGES, CO_URLS = [(0, 1), (1, 2)], [[3, 0, 1], [0, 7, 2]]
 
@@ -30,9 +27,7 @@ def dense_logits(network, model, x):
                 message = torch.sigmoid(edge @ network.messages[depth].output.weight)
             if model == "mp_gcn":
                 first, last = network.messages[depth].hidden, network.messages[depth].output
-                message = torch.sigmoid(
-                    torch.relu(edge @ first.weight + first.bias) @ last.weight + last.bias
-                )
+                message = torch.sigmoid(torch.relu(edge @ first.weight + first.bias) @ last.weight + last.bias)
             rows[i] = rows[i] + message * affine[j] / (degree[i] * degree[j]) ** 0.5
             rows[j] = rows[j] + message * affine[i] / (degree[i] * degree[j]) ** 0.5
         hidden = torch.relu(torch.stack(rows))
@@ -49,11 +44,7 @@ def test_a_network_equals_its_equations_gradients_included(model, device):
     for parameter in learned:
         torch.nn.init.normal_(parameter, 0.2, 0.5)
     network.to(device)
-    graph = (
-        None
-        if model == "mlp"
-        else Neighbourhoods(make_graph(EDGES, np.array(CO_URLS), np.ones((4, 1))), device)
-    )
+    graph = None if model == "mlp" else Neighbourhoods(make_graph(EDGES, np.array(CO_URLS), np.ones((4, 1))), device)
     fast = network(FeatureMatrix(Features(sparse.csr_array(x[:, :2]), x[:, 2:].copy()), device), graph)
     plain = dense_logits(network, model, torch.tensor(x, device=device))
     torch.testing.assert_close(fast, plain)

@@ -11,15 +11,7 @@ from io_pipeline.studies.graph.attribution import integrated_gradients, neutral_
 from io_pipeline.studies.graph.censoring import DomainCensor
 from io_pipeline.studies.graph.networks import Network
 from io_pipeline.studies.graph.tasks import Part
-from io_pipeline_tests.studies.graph.graphs import (
-    MODELS,
-    learnable,
-    make_bench,
-    make_graph,
-    make_task,
-    quick,
-    rings,
-)
+from io_pipeline_tests.studies.graph.graphs import MODELS, learnable, make_bench, make_graph, make_task, quick, rings
 
 
 def auc(graph, labels, model, seed=0, **settings):
@@ -34,10 +26,7 @@ def test_only_message_passing_learns_the_shape_of_interarrival_times():
     rng, labels, edges = np.random.default_rng(0), np.repeat([1, 0], 200), rings(400)
     fast, slow = 0.5 ** np.arange(15), np.ones(15)
     co_urls = np.array(
-        [
-            rng.multinomial(30, shape / shape.sum())
-            for shape in (fast if labels[a] else slow for a, _ in edges)
-        ]
+        [rng.multinomial(30, shape / shape.sum()) for shape in (fast if labels[a] else slow for a, _ in edges)]
     )
     graph = make_graph(edges, co_urls, np.full((400, 3), 5))
     found = {model: auc(graph, labels, model, gamma_max=9) for model in ("gcn", "mp_gcn_s", "mp_gcn")}
@@ -55,10 +44,7 @@ def test_censoring_removes_the_signal_of_an_operations_own_domains():
 
 def test_gamma_is_a_ratio_of_frequencies_and_the_pool_holds_nothing_censored():
     # Of 100 shares each, the ratios are 0.54, 0.55, 0.5, 0, and one domain is unseen in the controls.
-    counts, names = (
-        sparse.csr_array([[27, 11, 5, 0, 57], [50, 20, 10, 20, 0]]),
-        np.array(list("abcde"), object),
-    )
+    counts, names = (sparse.csr_array([[27, 11, 5, 0, 57], [50, 20, 10, 20, 0]]), np.array(list("abcde"), object))
     censor = DomainCensor(0.54, 1).fit(counts, names, np.array([1, 0]))
     assert censor.names == ["a", "UNCOMMON"]
     assert censor.transform(counts, names).toarray().tolist() == [[27, 5], [50, 30]]
@@ -68,8 +54,7 @@ def test_shuffled_labels_give_chance():
     graph, labels = learnable(600)
     assert auc(graph, labels, "mlp", gamma_max=9) > 0.95
     shuffled = [
-        auc(graph, np.random.default_rng(seed).permutation(labels), "gcn", seed, gamma_max=9)
-        for seed in range(4)
+        auc(graph, np.random.default_rng(seed).permutation(labels), "gcn", seed, gamma_max=9) for seed in range(4)
     ]
     assert np.mean(shuffled) == pytest.approx(0.5, abs=0.06)
 
@@ -96,9 +81,7 @@ def test_inductive_training_sees_nothing_of_the_test_accounts():
     altered = make_graph(graph.edges[is_kept], graph.co_urls.toarray()[is_kept], counts)
     first, second = (make_bench(one).fit(task, "gcn", "inductive", settings) for one in (graph, altered))
     assert first.builder.encodings == ["random_walk", "network"]
-    torch.testing.assert_close(
-        first.model.network.state_dict(), second.model.network.state_dict(), rtol=0, atol=0
-    )
+    torch.testing.assert_close(first.model.network.state_dict(), second.model.network.state_dict(), rtol=0, atol=0)
 
 
 def test_a_model_on_eigenmaps_refuses_another_graph():
