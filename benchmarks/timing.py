@@ -37,15 +37,18 @@ def lake_of(folder, campaigns, *assignments):
     return Lake(home, parse_overrides(assignments))
 
 
+# A process starts with its parent's peak memory, so a small one stands between.
+_MEASURING = """import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
 def command(home, *arguments, program=(sys.executable, "-m", "io_pipeline")):
     """Run a command as a user would. Returns its seconds and its peak memory in GB."""
-    started = time.perf_counter()
-    environment = {**os.environ, "IO_PIPELINE_HOME": str(home)}
-    process = subprocess.Popen(
-        [*program, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    errors = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(errors.decode())
-    return time.perf_counter() - started, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    line = [sys.executable, "-c", _MEASURING, *program, *map(str, arguments)]
+    result = subprocess.run(line, env={**os.environ, "IO_PIPELINE_HOME": str(home)}, capture_output=True, text=True)
+    if result.returncode:
+        raise RuntimeError(result.stderr)
+    seconds, peak = map(float, result.stdout.split())
+    return seconds, peak / (2**30 if sys.platform == "darwin" else 2**20)

@@ -59,7 +59,7 @@ def build_parser() -> argparse.ArgumentParser:
         "targets",
         metavar="TARGET",
         nargs="*",
-        help="tables, coordination, graph; and only by name: graph_sweeps, graph_encoding_search",
+        help="tables, coordination, graph, content, accounts, scores; and only by name: text, graph_sweeps, graph_encoding_search",
     )
     run.add_argument(
         "--campaign", metavar="NAME", dest="campaigns", action="append", default=[],

@@ -2,17 +2,19 @@
 
 import dagster as dg
 
-from io_pipeline.assets import coordination, graph, tables
-from io_pipeline.assets.partitions import CAMPAIGNS, CELLS
+from io_pipeline.assets import accounts, content, coordination, graph, tables, text
+from io_pipeline.assets.partitions import CAMPAIGNS, CELLS, MONTHS
 from io_pipeline.assets.resources import lake_resource
 from io_pipeline.workflows.targets import STUDIES
+
+_MODULES = [tables, coordination, graph, content, accounts, text]
 
 
 def build_definitions() -> dg.Definitions:
     assets = [
         asset
-        for asset in dg.load_assets_from_modules([tables, coordination, graph])
-        if isinstance(asset, dg.AssetsDefinition)
+        for asset in dg.load_assets_from_modules(_MODULES)
+        if isinstance(asset, dg.AssetsDefinition) and asset.keys
     ]
 
     def partitioned_by(partitions: dg.PartitionsDefinition) -> dg.AssetSelection:
@@ -25,14 +27,16 @@ def build_definitions() -> dg.Definitions:
         "backfill": (by_cell, "Every table that is kept by campaign and month."),
         "tables": (group("tables") & by_cell, "Posts, URL shares, domain counts and account activity."),
         "coordination": (group("tables", "coordination") - by_campaign, "The tables, co-URLs and the censored graph."),
+        "content_by_month": (partitioned_by(MONTHS), "The content study's classifiers for some months."),
         "edges": (dg.AssetSelection.assets("censored_edges"), "The censored graph of all campaigns."),
     }
     for target in STUDIES:
-        whole = group(target).upstream() - by_campaign - by_cell
+        whole = group(target).upstream() - by_campaign - by_cell - partitioned_by(MONTHS)
         jobs[target] = (whole, f"The target {target}, and whatever it needs that is missing or stale.")
     return dg.Definitions(
         assets=assets,
-        jobs=[dg.define_asset_job(name, selection, description=text) for name, (selection, text) in jobs.items()],
+        asset_checks=dg.load_asset_checks_from_modules(_MODULES),
+        jobs=[dg.define_asset_job(name, selection, description=about) for name, (selection, about) in jobs.items()],
         resources={"lake": lake_resource},
         executor=dg.in_process_executor,
     )

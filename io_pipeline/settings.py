@@ -25,6 +25,7 @@ _IS_PATH = {"format": "path"}
 
 Item = TypeVar("Item")
 Many = Annotated[list[Item], BeforeValidator(_split_commas)]
+Seeds = Many[Annotated[int, Field(ge=0, lt=2**31)]]
 Encoding = Literal["node2vec", "eigenmaps", "random_walk", "network"]
 GraphModel = Literal["lr", "rf", "mlp", "gcn", "mp_gcn_s", "mp_gcn"]
 
@@ -112,9 +113,7 @@ class GraphSettings(Section):
         "joint: the paper's one graph. inductive: training never sees the test accounts.",
         min_length=1,
     )
-    seeds: Many[Annotated[int, Field(ge=0, lt=2**31)]] = setting(
-        [0, 1, 2], "One split and one fit for each.", min_length=1
-    )
+    seeds: Seeds = setting([0, 1, 2], "One split and one fit for each.", min_length=1)
     gamma_max: float = setting(
         0.54, "Domains with a higher IO to control frequency ratio are censored.", ge=0, allow_inf_nan=True
     )
@@ -145,6 +144,90 @@ class SweepSettings(Section):
     model: GraphModel = setting("mlp", "The model that is swept.")
 
 
+class ContentSettings(Section):
+    campaigns: Many[str] = setting([], "Campaigns of the study. Empty: all labelled ones.")
+    models: Many[Literal["stacked", "forest"]] = setting(
+        ["stacked"], "stacked: boosting on a linear text model. forest: the paper's.", min_length=1
+    )
+    tasks: Many[Annotated[Literal["1", "2", "3", "4", "5"], BeforeValidator(str)]] = setting(
+        ["1", "2", "3", "4", "5"], "Tasks to run.", min_length=1
+    )
+    variations: Many[Literal["weekly", "three_months", "each_control", "ladder"]] = setting(
+        ["weekly", "three_months", "each_control", "ladder"], "Variations to run beside the monthly tasks."
+    )
+    seeds: Seeds = setting([0], "One split of the accounts for each.", min_length=1)
+    reddit_kinds: Many[Literal["submission", "comment"]] = setting(
+        ["submission"], "Reddit posts to study.", min_length=1
+    )
+    languages: Many[str] = setting([], "Codes of the languages to keep, such as en. Empty: all.")
+    controls_per_io_post: float = setting(2, "In a training set.", gt=0)
+    min_train_posts: int = setting(10, "IO rows to train on, below which a month is skipped.", ge=3)
+    min_test_posts: int = setting(
+        0, "IO test posts for a month to count in a mean. 0: in task 3 only, 1,000 or on Reddit 500.", ge=0
+    )
+    top_terms: int = setting(25, "Length of each class's lists of words, hashtags and domains.", ge=1)
+    topics: int = setting(20, "Topics fitted on each training set.", ge=0)
+    hashtag_network: bool = setting(False, "Give the main models the hashtag-network features.")
+    trees: int = setting(1000, "Trees of the paper's forest.", ge=1)
+    domain_lists: Many[str] = path_setting([], "Your lists of domains, as PATH or CATEGORY=PATH.")
+    events_file: str = path_setting("", "Political events for the regression: date, and optionally significance.")
+
+
+class AccountsSettings(Section):
+    campaigns: Many[str] = setting([], "Campaigns of the study. Empty: all labelled ones.")
+    models: Many[Literal["knn", "decision_tree", "linear_svm", "random_forest"]] = setting(
+        ["knn", "decision_tree", "linear_svm", "random_forest"], "Models of Table V.", min_length=1
+    )
+    seeds: Seeds = setting([0], "One sample of accounts for each.", min_length=1)
+    sample_size: int = setting(500, "Accounts of each class in a balanced sample, at most.", ge=10)
+    folds: int = setting(10, "Folds of cross-validation.", ge=2, le=10)
+    trees: int = setting(100, "Trees of the forest.", ge=1)
+    ablations: bool = setting(True, "Run each feature group alone, and the unbalanced case.")
+    unbalanced_io_accounts: int = setting(33, "IO accounts in the unbalanced case.", ge=2)
+    false_positive_rate: float = setting(0.01, "The rate at which recall_at_fixed_fpr is read.", gt=0, lt=1)
+    apply_to: Many[str] = setting([], "Unlabelled campaigns to apply the forest to.")
+    client: str = setting("", "Apply it only to accounts that used this client, spaces included.")
+
+
+class TextSettings(Section):
+    campaigns: Many[str] = setting([], "Campaigns of the study. Empty: all labelled ones.")
+    encoder: str = setting(
+        "google-bert/bert-base-uncased", "A Hugging Face encoder, or a folder with one.", min_length=1
+    )
+    entity_model: str = setting(
+        "dslim/bert-base-NER", "A Hugging Face or spaCy model, or a folder with one.", min_length=1
+    )
+    max_tokens: int = setting(128, "Tokens of a sentence that the encoder reads.", ge=4)
+    reddit_kinds: Many[Literal["submission", "comment"]] = setting(["comment"], "Reddit posts to study.", min_length=1)
+    sentences_per_class: int = setting(6000, "Sentences sampled from each class, at most.", ge=10)
+    split: Literal["author", "sentence"] = setting("author", "What folds keep apart. sentence: as in the paper.")
+    folds: int = setting(10, "Folds of cross-validation.", ge=2)
+    repeats: int = setting(10, "Repeats of cross-validation.", ge=1)
+    seed: int = setting(0, "Seed of the samples and folds.", ge=0, lt=2**31)
+    inverse_penalty: float = setting(0.1, "C of the layer on frozen vectors.", gt=0)
+    fine_tune: bool = setting(False, "Train the encoder too, anew in every fold.")
+    epochs: int = setting(3, "Epochs of fine-tuning.", ge=1)
+    batch_size: int = setting(64, "Sentences in a step of fine-tuning.", ge=1)
+    learning_rate: float = setting(2e-5, "Peak rate of fine-tuning.", gt=0)
+    device: Literal["auto", "cpu", "cuda"] = setting("auto", "auto: a GPU when torch finds one.")
+    frequent_entities: int = setting(10, "Entities in Table 1.", ge=1)
+    groups: Many[str] = path_setting(
+        [], "Known-authentic writers to audit: files of sentences, NAME=FILE, or a folder."
+    )
+    group_campaigns: Many[str] = setting([], "Control campaigns to audit as groups. They leave the controls.")
+    reference_groups: Many[str] = setting(
+        [], "Groups to compare with, pooled. Empty: all but the second-language ones."
+    )
+    second_language_groups: Many[str] = setting([], "Groups that also lend negatives to training.")
+    audit_sentences: int = setting(
+        500, "Sentences audited from each group, and half as many with a frequent entity.", ge=2
+    )
+    mitigation_sentences: int = setting(1000, "Negatives from each second-language group, at most.", ge=1)
+    max_rate_ratio: float = setting(
+        1.25, "A group's false-positive rate over the reference's at which the check warns.", gt=0
+    )
+
+
 class TrackingSettings(Section):
     ui_url: str = setting("http://127.0.0.1:5000", "Where links to MLflow runs point.")
     log_models: bool = setting(True, "Store fitted models in MLflow.")
@@ -159,6 +242,9 @@ class Settings(Section):
     encodings: EncodingSettings
     graph: GraphSettings
     sweeps: SweepSettings
+    content: ContentSettings
+    accounts: AccountsSettings
+    text: TextSettings
     tracking: TrackingSettings
 
 
@@ -185,7 +271,8 @@ def parse_overrides(assignments: Iterable[str]) -> Overrides:
         if not (equals and dot):
             raise UserError(f"Cannot read the setting {assignment!r}. Write it as SECTION.KEY=VALUE.")
         _check_name(section, key)
-        value: Any = text.strip()
+        # A stray space is what tells one client from another.
+        value: Any = text if key == "client" else text.strip()
         field = sections()[section].model_fields[key]
         if value and field.json_schema_extra == _IS_PATH:
             value = _absolute(value) if field.annotation is str else [*map(_absolute, _split_commas(value))]
@@ -193,12 +280,15 @@ def parse_overrides(assignments: Iterable[str]) -> Overrides:
     return overrides
 
 
+def split_label(entry: str) -> tuple[str, str]:
+    """From `label=path`, or a path alone, whose label is empty."""
+    label, _, path = entry.partition("=")
+    return (label.strip(), path.strip()) if path and "/" not in label else ("", entry)
+
+
 def _absolute(entry: str) -> str:
-    """An entry is a path, or `label=path`."""
-    label, equals, path = entry.partition("=")
-    if not equals or "/" in label or Path(entry).exists():
-        label, equals, path = "", "", entry
-    return f"{label}{equals}{Path(path).expanduser().absolute()}"
+    label, path = split_label(entry)
+    return f"{label}={Path(path).expanduser().absolute()}".removeprefix("=")
 
 
 def describe_overrides(overrides: Overrides) -> list[str]:

@@ -48,10 +48,6 @@ create table url_shares_cells (
     post_key ubigint
 );
 
-create table domain_counts_cells (
-    campaign varchar, month varchar, platform varchar, account_id varchar, domain varchar, shares bigint
-);
-
 create table account_activity_cells (
     campaign varchar,
     month varchar,

@@ -17,7 +17,8 @@ def explaining(context: dg.AssetExecutionContext) -> Iterator[None]:
         yield
     except CannotRun as reason:
         if SKIP_TAG not in context.run.tags:
-            raise dg.Failure(f"{context.job_name} cannot run: {reason}", allow_retries=False) from None
+            target = context.assets_def.group_names_by_key[context.asset_key]
+            raise dg.Failure(f"{target} cannot run: {reason}", allow_retries=False) from None
         context.log.warning(f"Skipped: {reason}")
     except (UserError, OSError) as error:
         raise dg.Failure(str(error), allow_retries=False) from None

@@ -10,6 +10,7 @@ from io_pipeline.assets.partitions import cell_key, range_tags, sync_campaigns
 from io_pipeline.definitions import build_definitions
 from io_pipeline.errors import UserError
 from io_pipeline.lake.lake import Lake
+from io_pipeline.workflows.content import ContentStudy
 
 
 class Launcher:
@@ -37,7 +38,10 @@ class Launcher:
         self.run("backfill", stale, tags=tags)
 
     def study(self, target: str, may_skip: bool) -> None:
-        self.run(target, tags={SKIP_TAG: "true"} if may_skip else {})
+        tags = {SKIP_TAG: "true"} if may_skip else {}
+        if target == "content" and (months := ContentStudy(self.lake).months()):
+            self.run("content_by_month", tags=tags | range_tags(months[0], months[-1]))
+        self.run(target, tags=tags)
 
     def run(
         self, job: str, assets: Iterable[str] = (), partition_key: str | None = None, tags: dict[str, str] | None = None

@@ -21,6 +21,12 @@ LIGHT_PRESET = (
     "graph.learning_rate=0.003",
     "graph.max_epochs=300",
     "graph.patience=40",
+    "content.variations=",
+    "content.min_test_posts=100",
+    "accounts.folds=3",
+    "accounts.trees=30",
+    "accounts.ablations=false",
+    "tracking.log_models=false",
 )
 
 

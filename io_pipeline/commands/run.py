@@ -75,7 +75,7 @@ class _Run(ExitStack):
         needs: dict[str, set[str]] = {}
         for target in self.targets:
             try:
-                campaigns = STUDIES[target](self.lake).campaigns if target in STUDIES else chosen
+                campaigns = STUDIES[target](self.lake).reads if target in STUDIES else chosen
             except CannotRun:
                 continue
             for name in campaigns:

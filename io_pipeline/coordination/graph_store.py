@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from io_pipeline.coordination.edges import attach_pairs, edges_fingerprint
 from io_pipeline.ingest.manifest import Manifest
-from io_pipeline.ingest.tables import CELL_TABLES, attach_additive, refresh_months
-from io_pipeline.lake.campaigns import ROLES
+from io_pipeline.ingest.tables import CELL_TABLES, attach_additive, attach_memberships, refresh_months
+from io_pipeline.lake.campaigns import by_first_exposure
 from io_pipeline.lake.cells import Cell, Facts
 from io_pipeline.lake.database import Database, sql_fingerprint
 from io_pipeline.lake.files import fingerprint
@@ -25,11 +25,7 @@ _PARTS = ("edge_histograms", "account_domains", "campaign_histograms")
 class StoredGraph:
     def __init__(self, lake: Lake, campaigns: list[str], inclusion: InclusionSettings) -> None:
         self.lake, self.inclusion = lake, inclusion
-        # An account of several campaigns is IO if any says so, and of the first release that exposed it.
-        self.campaigns = sorted(
-            campaigns,
-            key=lambda name: (ROLES.index(lake.campaigns[name].role), lake.campaigns[name].released or "", name),
-        )
+        self.campaigns = by_first_exposure(map(lake.campaign, campaigns))
         self.key = fingerprint(sorted(campaigns), inclusion.model_dump(), lake.settings.coordination.model_dump())
         # This cell holds every candidate account. It is written last, so it vouches for the parts inside it.
         self.cell = lake.cell("graphs", graph=self.key)
@@ -42,7 +38,7 @@ class StoredGraph:
                 (name, lake.campaigns[name].role, Manifest(lake, lake.campaigns[name]).profiles())
                 for name in self.campaigns
             ],
-            sql_fingerprint("graph/*", "features/domain_counts", "features/account_activity"),
+            sql_fingerprint("graph/*", "features/memberships", "features/domain_counts", "features/account_activity"),
         )
 
     def _part(self, name: str) -> Cell:
@@ -62,12 +58,10 @@ class StoredGraph:
         with lake.connect() as database:
             attach_pairs(lake, database, self.campaigns)
             attach_additive(lake, database, self.campaigns, "account_activity", "domain_counts")
-            held = lake.files("account_activity", self.campaigns)
-            database.attach("account_activity_held", held, like="account_activity_cells")
-            database.attach("profiles", lake.files("profiles", self.campaigns))
+            attach_memberships(lake, database, self.campaigns)
             database.table("coordination/pair_totals")
             io_campaigns = [name for name in self.campaigns if lake.campaigns[name].role == "io"]
-            accounts = database.frame("graph/candidates", campaign_order=self.campaigns, io_campaigns=io_campaigns)
+            accounts = database.frame("graph/candidates", io_campaigns=io_campaigns)
             accounts["removed_by"] = first_failed_rule(accounts, self.inclusion)
             included = accounts[accounts["removed_by"] == ""]
             database.register("included", included.assign(node=range(len(included))))

@@ -28,7 +28,7 @@ def heat_map(axes: Axes, table: pd.DataFrame, title: str) -> None:
     if max(table.shape) <= 10:
         for (row, column), value in np.ndenumerate(values):
             if np.isfinite(value):
-                colour = "black" if image.norm(value) > 0.6 else "white"
+                colour = "black" if np.asarray(image.norm(value)) > 0.6 else "white"
                 axes.text(column, row, f"{value:.2g}", ha="center", va="center", color=colour, fontsize=6)
 
 

@@ -12,6 +12,16 @@ METRICS_COLUMNS = {
 }  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Period:
+    """Test figures for one month or week, which MLflow draws as one step of a curve."""
+
+    month: str
+    step: int
+    start: pd.Timestamp
+    values: dict[str, float]
+
+
 @dataclass
 class Trial:
     """One model fitted for one task and seed."""
@@ -26,7 +36,7 @@ class Trial:
     metrics: dict[str, dict[str, float]]
     parameters: dict[str, Any] = field(default_factory=dict)
     is_headline: bool = False
-    month: str | None = None
+    periods: list[Period] = field(default_factory=list)
     # By name, (step, value) pairs.
     curves: dict[str, list[tuple[int, float]]] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
@@ -34,21 +44,17 @@ class Trial:
     predictor: Any = None
 
     def rows(self) -> list[dict[str, Any]]:
-        """As rows of the `metrics` view. Only held-out figures are headlines."""
-        keys = {
-            name: getattr(self, name) for name in ("task", "variant", "model", "train_on", "test_on", "month", "seed")
-        }
+        """As rows of the `metrics` view. Only held-out figures are headlines, and counts and spreads are not."""
+        keys = {name: getattr(self, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")}
+        parts = [(None, split, values) for split, values in self.metrics.items()]
         return [
             {
-                **keys,
-                "split": split,
-                "metric": metric,
-                "value": value,
-                "is_headline": self.is_headline and split == "test",
+                **keys, "month": month, "split": split, "metric": metric, "value": value,
+                "is_headline": self.is_headline and split == "test" and not (isinstance(value, int) or metric.endswith("_sd")),
             }
-            for split, metrics in self.metrics.items()
-            for metric, value in metrics.items()
-        ]
+            for month, split, values in parts + [(period.month, "test", period.values) for period in self.periods]
+            for metric, value in values.items()
+        ]  # fmt: skip
 
 
 @dataclass
@@ -63,6 +69,12 @@ class Findings:
     # The main table as people read it.
     summary: pd.DataFrame = field(default_factory=pd.DataFrame)
     notes: list[str] = field(default_factory=list)
+    # Small values that checks and the report read back from the lake.
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def with_spread(mean: float, spread: float) -> str:
+    return "" if pd.isna(mean) else f"{mean:.3f}" + ("" if pd.isna(spread) else f" ± {spread:.3f}")
 
 
 def metrics_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:

@@ -19,3 +19,14 @@ def split_rows(rows: np.ndarray, ranks: np.ndarray, *shares: float) -> list[np.n
     """A part for each share, of at least one row, and then the rest."""
     sizes = [max(1, round(share * len(rows))) for share in shares]
     return [np.sort(part) for part in np.split(rows[np.argsort(ranks[rows], kind="stable")], np.cumsum(sizes))]
+
+
+def is_first_half(ranks: np.ndarray) -> np.ndarray:
+    """Half of the accounts by their ranks, whichever others there are."""
+    return ranks < 2**55
+
+
+def is_one_sided(is_present: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether a field is absent, or is there for far more of one class than of the other."""
+    shares = [is_present[labels == label].mean() for label in np.unique(labels)]
+    return bool(min(shares) == 0 or max(shares) - min(shares) > 0.5)

@@ -90,7 +90,7 @@ class CsvRecords:
             raise too_long(self.dump, line)
 
         # The last record is the end mark: alone, or swallowed by a quoted field that is still open.
-        keep = sizes > 0
+        keep = np.asarray(sizes) > 0
         if is_row[-1]:
             keep[-1] = False
         misfits.pop(len(is_row) - 1, None)

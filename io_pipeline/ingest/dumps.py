@@ -33,6 +33,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 _BROKEN_STREAM = (
     EOFError, OSError, zipfile.BadZipFile, zlib.error, isal_zlib.error, lzma.LZMAError, zstd.ZstdError,
+    pa.ArrowInvalid,
 )  # fmt: skip
 
 
@@ -70,7 +71,7 @@ def naming_faults(name: object) -> Iterator[None]:
         yield
     except (PermissionError, NotImplementedError, RuntimeError) as error:
         raise UserError(f"Cannot open {name}: {error}") from None
-    except (*_BROKEN_STREAM, pa.ArrowInvalid) as error:
+    except _BROKEN_STREAM as error:
         cause = " ".join(str(error).split()).rstrip(".")
         raise UserError(f"{name} is cut off or damaged ({cause}). Fetch it again.") from None
 

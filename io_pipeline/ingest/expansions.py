@@ -5,11 +5,11 @@ from pathlib import Path
 
 from io_pipeline.errors import UserError
 from io_pipeline.ingest.domains import is_shortener
-from io_pipeline.ingest.filters import read_user_table
 from io_pipeline.ingest.redirect_cache import RedirectCache
 from io_pipeline.lake.cells import Cell, Facts
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.user_tables import read_user_table
 
 _SHORT_WORDS = ("short", "original", "from", "source", "tco")
 _EXPANDED_WORDS = ("expand", "long", "resolved", "target", "unwound", "final", "destination")

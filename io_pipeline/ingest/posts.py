@@ -13,7 +13,6 @@ from io_pipeline.ingest.dumps import dumps_in
 from io_pipeline.ingest.filters import subreddit_names
 from io_pipeline.ingest.manifest import Manifest
 from io_pipeline.ingest.staging import StagedDump, Stager
-from io_pipeline.ingest.tables import CELL_TABLES
 from io_pipeline.lake.campaigns import Campaign
 from io_pipeline.lake.cells import Facts
 from io_pipeline.lake.database import sql_fingerprint
@@ -119,7 +118,8 @@ class _Refresh:
                 logic = sql_fingerprint("staging/posts", "staging/merged_repeats")
                 self.lake.cell("posts", campaign=name, month=month).refresh(fingerprint(content, logic), build)
             else:
-                for table in (*CELL_TABLES, "posts"):
+                derived = {folder.name for folder in self.lake.home.lake.glob("*")} - {"posts"}
+                for table in (*derived, "posts"):
                     self.lake.cell(table, campaign=name, month=month).delete()
         return {source: {"rows": rows, "duplicates": int(repeats)} for source, rows, _, repeats in sources}
 

@@ -119,8 +119,8 @@ def follow_all(links: dict[str, str], settings: LinkSettings) -> Iterator[tuple[
             for url, answer in [(url, pool.submit(follower.follow, link)) for url, link in batch]:
                 try:
                     yield url, answer.result()
-                except Unanswered as cause:
-                    failures[str(cause)] += 1
+                except Unanswered as error:
+                    failures[str(error)] += 1
                 bar.update()
     for cause, count in failures.most_common():
         say(f"{count:,} link(s) were not expanded: {cause}.")

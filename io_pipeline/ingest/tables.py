@@ -1,15 +1,17 @@
-"""The tables that follow from one `posts` cell alone: URL shares, domain counts and account activity."""
+"""The tables that follow from one `posts` cell alone: URL shares, counts and features."""
 
 from functools import partial
 from pathlib import Path
 
 from io_pipeline.ingest.domains import is_shortener, registered_domain
 from io_pipeline.ingest.expansions import expansions_cell
+from io_pipeline.lake.campaigns import by_first_exposure
 from io_pipeline.lake.cells import Facts
 from io_pipeline.lake.database import Database, sql_fingerprint
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import open_posts
+from io_pipeline.lookups.tables import attach_lookups, lookups_fingerprint
 from io_pipeline.parallel import ordered_map
 from io_pipeline.progress import track
 
@@ -23,6 +25,7 @@ def cell_fingerprint(lake: Lake, table: str, campaign: str, month: str) -> str:
         lake.cell("posts", campaign=campaign, month=month).facts.get("fingerprint"),
         expansions_cell(lake, campaign).facts.get("content"),
         lake.settings.links.shorteners,
+        lookups_fingerprint(lake, table),
         sql_fingerprint(*_LINK_SQL, f"features/{table}"),
     )
 
@@ -52,6 +55,7 @@ def refresh_cell(lake: Lake, table: str, campaign: str, month: str) -> Facts:
             if table == "url_shares":
                 return _write_url_shares(lake, campaign, database, target)
             database.attach("url_shares", lake.files("url_shares", [campaign], [month]))
+            attach_lookups(lake, database, table)
             return {"rows": database.write(f"features/{table}", target)}
 
     cell = lake.cell(table, campaign=campaign, month=month)
@@ -81,17 +85,32 @@ def _write_url_shares(lake: Lake, campaign: str, database: Database, target: Pat
     return {"rows": rows, **database.row("features/share_counts")}
 
 
-def attach_additive(lake: Lake, database: Database, campaigns: list[str], *tables: str) -> None:
+def attach_additive(
+    lake: Lake, database: Database, campaigns: list[str], *tables: str, months: list[str] | None = None
+) -> None:
     """Give `database` these tables over the campaigns, with every post counted once.
 
     A cell counts what its own campaign holds. So the months in which campaigns repeat each other's posts
     are counted again, by the same SQL, from the resolved posts.
     """
-    with open_posts(lake, campaigns) as everything:
+    with open_posts(lake, campaigns, months) as everything:
         contested = [month for (month,) in everything.run("features/contested_months").fetchall()]
-    months = sorted({month for campaign in campaigns for month in lake.months(campaign)} - set(contested))
+    held = {month for campaign in campaigns for month in lake.months(campaign) if months is None or month in months}
     with open_posts(lake, campaigns, contested) as resolved:
         for table in tables:
-            database.attach(f"{table}_cells", lake.files(table, campaigns, months))
+            files = lake.files(table, campaigns, sorted(held - set(contested)))
+            if files and not contested:
+                database.attach(table, files)
+                continue
+            attach_lookups(lake, resolved, table)
             database.register(f"{table}_recounted", resolved.arrow(f"features/{table}"))
-            database.union(table, f"{table}_cells", f"{table}_recounted")
+            database.attach(f"{table}_stored", files)
+            database.union(table, f"{table}_recounted", *([f"{table}_stored"] if files else []))
+
+
+def attach_memberships(lake: Lake, database: Database, campaigns: list[str]) -> None:
+    """Define `memberships`: the one campaign that each account counts for."""
+    database.bind(campaign_order=by_first_exposure(map(lake.campaign, campaigns)))
+    database.attach("account_activity_held", lake.files("account_activity", campaigns), like="account_activity_cells")
+    database.attach("profiles", lake.files("profiles", campaigns))
+    database.table("features/memberships")

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, mo
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
-from io_pipeline.errors import UserError
+from io_pipeline.errors import CannotRun, UserError
 from io_pipeline.lake.files import read_yaml, write_text
 from io_pipeline.lake.home import Home
 from io_pipeline.settings import Many, Section, describe_invalid
@@ -48,12 +48,12 @@ class Filters(Section):
 
     keep_accounts: str | None = None
     exclude_accounts: str | None = None
-    subreddits: Many[str] = Field([])
+    subreddits: Many[str] = Field(default=[])
     since: date | None = None
     until: date | None = None
-    sample: float | None = Field(None, gt=0, le=1)
+    sample: float | None = Field(default=None, gt=0, le=1)
     seed: int = 0
-    authors_of: Many[str] = Field([])
+    authors_of: Many[str] = Field(default=[])
 
     @model_validator(mode="after")
     def _dates_in_order(self) -> "Filters":
@@ -100,6 +100,30 @@ def make_campaign(name: str, fields: Any) -> Campaign:
 def by_precedence(campaigns: Iterable[Campaign]) -> list[Campaign]:
     """The order that settles whose a repeated post or account is."""
     return sorted(campaigns, key=lambda campaign: (ROLES.index(campaign.role), campaign.name))
+
+
+def by_first_exposure(campaigns: Iterable[Campaign]) -> list[str]:
+    """An account of several campaigns is IO if any says so, and of the first release that exposed it."""
+    ranked = sorted(
+        campaigns, key=lambda campaign: (ROLES.index(campaign.role), campaign.released or "", campaign.name)
+    )
+    return [campaign.name for campaign in ranked]
+
+
+def releases_of(campaigns: Iterable[Campaign]) -> dict[str, list[list[str]]]:
+    """For each operation, in order of first release, the campaigns of each release in order."""
+    by_operation: dict[str, dict[str, list[str]]] = {}
+    for campaign in sorted(
+        campaigns, key=lambda campaign: (campaign.released or "", campaign.operation_name, campaign.name)
+    ):
+        releases = by_operation.setdefault(campaign.operation_name, {})
+        releases.setdefault(campaign.released or "", []).append(campaign.name)
+        if "" in releases and len(releases) > 1:
+            raise CannotRun(
+                f"campaign {releases[''][0]} has no release month, but others of operation "
+                f"{campaign.operation_name} do. Add `released: YYYY-MM` to it in campaigns.yaml."
+            )
+    return {name: list(releases.values()) for name, releases in by_operation.items()}
 
 
 def read_campaigns(home: Home) -> dict[str, Campaign]:

@@ -114,5 +114,5 @@ class Database:
         elif like:
             self.connection.execute(f"create temp view {alias} as from memory.main.{like}")
 
-    def union(self, alias: str, first: str, second: str) -> None:
-        self.connection.execute(f"create temp view {alias} as from {first} union all by name from {second}")
+    def union(self, alias: str, *parts: str) -> None:
+        self.connection.execute(f"create temp view {alias} as from {' union all by name from '.join(parts)}")

@@ -82,7 +82,10 @@ def _write_campaign(database: Database, campaign: str, scratch: Path, folder: Pa
     if has_posts("table"):
         database.write("simulate/table", folder / "posts.parquet")
     if has_posts("reddit"):
-        long_window = {zstd.CompressionParameter.window_log: 28, zstd.CompressionParameter.compression_level: 1}
+        long_window: dict[int, int] = {
+            zstd.CompressionParameter.window_log: 28,
+            zstd.CompressionParameter.compression_level: 1,
+        }
         for name, query in {"RC": "reddit_comments", "RS": "reddit_submissions"}.items():
             if database.write(f"simulate/{query}", text, options="format json"):
                 with text.open("rb") as plain, zstd.open(folder / f"{name}.zst", "wb", options=long_window) as packed:

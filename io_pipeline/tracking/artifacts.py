@@ -8,6 +8,7 @@ from typing import Any
 
 import mlflow.pyfunc
 import pandas as pd
+from mlflow.pyfunc.model import PythonModel
 
 _ROWS_SHOWN = 5000
 
@@ -30,7 +31,7 @@ def _shown(value: Any) -> Any:
     return value
 
 
-class _Predictor(mlflow.pyfunc.PythonModel):
+class _Predictor(PythonModel):
     def __init__(self, predictor: Any) -> None:
         self.predictor = predictor
 

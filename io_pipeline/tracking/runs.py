@@ -15,12 +15,19 @@ from mlflow.entities import Metric, Param, RunTag
 
 from io_pipeline.evaluation.plots import as_png
 from io_pipeline.evaluation.results import Findings, Trial
+from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
 from io_pipeline.tracking.artifacts import write_model, write_table
 from io_pipeline.tracking.store import experiment_id, open_client
 
 # MLflow's limit on the length of a parameter.
 _MAX_PARAMETER_LENGTH = 6000
+
+
+def _metric_name(name: str) -> str:
+    """Within MLflow's alphabet and length."""
+    plain = re.sub(r"[^\w.-]+", "_", name)
+    return plain if len(plain) <= 240 else f"{plain[:220]}_{fingerprint(name)}"
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ class StudyRun:
 
     def _log_metrics(self, run_id: str, points: list[tuple[str, float, int]]) -> None:
         now = int(time.time() * 1000)
-        names = {name: re.sub(r"[^\w.-]+", "_", name) for name, _, _ in points}
+        names = {name: _metric_name(name) for name, _, _ in points}
         self.client.log_batch(run_id, metrics=[Metric(names[name], value, now, step) for name, value, step in points])
 
     @contextmanager
@@ -79,16 +86,27 @@ class StudyRun:
         name = f"{trial.task} {trial.model} {trial.variant} seed {trial.seed}"
         run_id = self._start(name, keys | trial.parameters, {"mlflow.parentRunId": self.run_id})
         with self.finishing(run_id):
-            points = [(f"{row['split']}_{row['metric']}", row["value"], 0) for row in trial.rows()]
+            points = [(f"{row['split']}_{row['metric']}", row["value"], 0) for row in trial.rows() if not row["month"]]
             points += [(name, value, step) for name, curve in trial.curves.items() for step, value in curve]
+            for period in trial.periods:
+                names = (name if name.startswith(("train_", "test_")) else f"test_{name}" for name in period.values)
+                points += [
+                    (name, value, period.step) for name, value in zip(names, period.values.values(), strict=True)
+                ]
             self._log_metrics(run_id, points)
-            with self._artifacts(run_id, trial.tables) as folder:
-                if trial.predictor is not None and self.lake.settings.tracking.log_models:
-                    write_model(folder, trial.predictor)
+            has_model = trial.predictor is not None and self.lake.settings.tracking.log_models
+            if trial.tables or has_model:
+                with self._artifacts(run_id, trial.tables) as folder:
+                    if has_model:
+                        write_model(folder, trial.predictor)
         return run_id
 
     def log_findings(self, findings: Findings, metrics: pd.DataFrame) -> None:
-        names = ["_".join(row[key] for key in ("task", "model", "variant", "split", "metric")) for row in findings.rows]
+        keys = ["task", "model", "variant", "split", "metric"]
+        # The campaigns join a name only where it would not be unique without them.
+        if len({tuple(map(row.get, keys)) for row in findings.rows}) < len(findings.rows):
+            keys += ["train_on", "test_on"]
+        names = ["_".join(str(row.get(key)) for key in keys) for row in findings.rows]
         self._log_metrics(
             self.run_id, [(name, row["value"], 0) for name, row in zip(names, findings.rows, strict=True)]
         )

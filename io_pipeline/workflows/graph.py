@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from io_pipeline.coordination.graph_store import StoredGraph
 from io_pipeline.lake.files import fingerprint, read_json, write_text
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 class GraphStudy(Study):
     target = name = "graph"
-    sections: tuple[str, ...] = ("coordination", "inclusion", "encodings", "graph")  # type: ignore[misc]
+    sections: ClassVar[tuple[str, ...]] = ("coordination", "inclusion", "encodings", "graph")
     packages = ("studies/graph", "encodings")
 
     @cached_property

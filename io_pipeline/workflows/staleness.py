@@ -52,7 +52,7 @@ def study_state(lake: Lake, target: str) -> str:
 
 def stale_views(lake: Lake, views: set[str]) -> list[str]:
     """What these views draw on that is not up to date."""
-    states = {}
+    states: dict[str, str] = {}
     if views & {"posts", "url_shares", "rejected_rows", "accounts"}:
         states |= {name: campaign_state(lake, name) for name in lake.campaigns}
     if views & {"co_url_histograms", "censored_edges"}:

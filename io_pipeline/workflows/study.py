@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from io_pipeline.errors import CannotRun, UserError
+from io_pipeline.ingest.manifest import Manifest
+from io_pipeline.ingest.tables import cell_fingerprint
 from io_pipeline.lake.cells import Cell, Facts
+from io_pipeline.lake.database import sql_fingerprint
 from io_pipeline.lake.files import fingerprint, read_json, write_text
 from io_pipeline.lake.lake import Lake
 from io_pipeline.workflows.campaigns import bring_in, is_read
@@ -67,12 +70,27 @@ class Study(ABC):
                 raise CannotRun(f"it has no {role} campaign. {cure}")
         return names
 
+    @property
+    def reads(self) -> list[str]:
+        """Every campaign whose posts it needs."""
+        return self.campaigns
+
+    def tables_fingerprint(self, table: str, *sql: str, months: list[str] | None = None) -> str:
+        """Of a table's cells and the users files, for the campaigns that it reads, and of the SQL on top."""
+        lake = self.lake
+        cells = [(name, month) for name in self.reads for month in lake.months(name) if month in (months or [month])]
+        return fingerprint(
+            [(*cell, cell_fingerprint(lake, table, *cell)) for cell in cells],
+            [Manifest(lake, lake.campaigns[name]).profiles() for name in self.reads],
+            sql_fingerprint(*sql, "features/memberships", "views/*"),
+        )
+
     def with_role(self, role: str, names: list[str] | None = None) -> list[str]:
         return [name for name in (self.campaigns if names is None else names) if self.lake.campaigns[name].role == role]
 
     @property
     def is_simulated(self) -> bool:
-        return any(self.lake.campaigns[name].simulated for name in self.campaigns)
+        return any(self.lake.campaigns[name].simulated for name in self.reads)
 
     @abstractmethod
     def data_fingerprint(self) -> str:
@@ -84,22 +102,25 @@ class Study(ABC):
 
     def prepare(self) -> None:
         """Build what the study reads. Raises CannotRun, before anything is logged, if that is too little."""
-        bring_in(self.lake, self.campaigns)
+        bring_in(self.lake, self.reads)
 
     def parameters(self) -> dict[str, Any]:
         settings = self.lake.settings.model_dump(include=set(self.sections))
         flat = {f"{section}.{key}": value for section, values in settings.items() for key, value in values.items()}
         return flat | {f"{self.name}.campaigns": self.campaigns}
 
-    def inputs(self) -> str:
+    def setup_fingerprint(self) -> str:
+        """Of the campaigns' labels and the study's code."""
         fields = {"role", "operation", "released", "simulated"}
         labels = [self.lake.campaigns[name].model_dump(include=fields) for name in self.campaigns]
-        code = source_fingerprint("evaluation", *self.packages)
-        return fingerprint(self.data_fingerprint(), labels, self.parameters(), code)
+        return fingerprint(labels, source_fingerprint("evaluation", "lookups", *self.packages))
+
+    def inputs(self) -> str:
+        return fingerprint(self.data_fingerprint(), self.setup_fingerprint(), self.parameters())
 
     def recall(self) -> Facts | None:
         """The last result, if running again would repeat it. A refusal that would be repeated is raised again."""
-        if not all(is_read(self.lake, name) for name in self.campaigns):
+        if not all(is_read(self.lake, name) for name in self.reads):
             return None
         inputs, skipped = self.inputs(), read_json(self._skip_file) or {}
         if skipped.get("inputs") == inputs:
@@ -136,6 +157,7 @@ class Study(ABC):
             metrics.to_parquet(file, index=False)
         shown = findings.summary.astype(object).where(findings.summary.notna(), "")
         return {
+            **findings.facts,
             "rows": len(metrics),
             "run_id": run.run_id,
             "experiment": run.experiment,

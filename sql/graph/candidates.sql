@@ -1,20 +1,5 @@
 -- One row per account with a post in the graph's campaigns, with all that the inclusion rules look at.
--- An account belongs to the first campaign in `campaign_order` that holds it, even if only in a users file.
-with memberships as (
-    select
-        platform,
-        account_id,
-        arg_min(campaign, list_position($campaign_order, campaign)) as campaign,
-        max(follower_count) as follower_count
-    from (
-        select campaign, platform, account_id, follower_count from account_activity_held
-        union all
-        select campaign, platform, account_id, follower_count from profiles
-    )
-    group by all
-),
-
-activity as (
+with activity as (
     select
         platform,
         account_id,

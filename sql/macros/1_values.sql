@@ -57,8 +57,7 @@ create macro unescape(item) as array_to_string(
 );
 
 -- ['a', "it's"], ["a","b"], [a, b], or items separated by spaces. No item of ours holds a space unquoted.
-create macro parse_list(raw varchar[]) as list_filter(coalesce(raw, []), lambda item: item is not null),
-(raw varchar) as case
+create macro parse_list(raw) as case
     when raw is null or raw in ('', '[]') or (strlen(raw) <= 4 and is_null_word(raw)) then []::varchar[]
     when regexp_full_match(raw, '\[''[^''\\]*''(, ''[^''\\]*'')*\]') then string_split(raw[3:-3], ''', ''')
     when regexp_full_match(raw, '\["[^"\\]*"(,"[^"\\]*")*\]') then string_split(raw[3:-3], '","')

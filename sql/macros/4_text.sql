@@ -15,3 +15,52 @@ create macro mentions_in(text) as case
     when contains(text, '@') then regexp_extract_all(text, '(?:^|[^\w/])@([\w+]{30,}=|\w+)', 1)
     else []::varchar[]
 end;
+
+-- One token for every mention, so that a hashed handle is no longer or stranger than a real one.
+create macro with_masked_mentions(text) as case
+    when contains(text, '@') then regexp_replace(text, '(^|[^\w/])@([\w+/]{30,}=|\w+)', '\1@user', 'g')
+    else text
+end;
+
+-- Some sources escape these and others do not, which would tell them apart.
+create macro plain_text(text) as with_masked_mentions(case
+    when contains(text, '&') then replace(replace(replace(text, '&lt;', '<'), '&gt;', '>'), '&amp;', '&')
+    else coalesce(text, '')
+end);
+
+create macro without_links(text) as case
+    when contains(text, '://') then regexp_replace(text, '(?i)https?://\S*', '', 'g')
+    else text
+end;
+
+create macro without_retweet_mark(text) as if(starts_with(text, 'RT @user: '), text[11:], text);
+
+create macro tokens_in(text) as string_split(
+    if(contains(text, e'\n') or contains(text, e'\t'), replace(replace(text, e'\n', ' '), e'\t', ' '), text), ' '
+);
+
+-- A token in lower case without the marks around it, or null if it is a link or has no letter or digit.
+create macro word_of(token) as case
+    when regexp_full_match(token, '[A-Za-z0-9]+') then lower(token)
+    when contains(token, '://') then null
+    when contains(token, '@user') then '@user'
+    else nullif(lower(replace(regexp_extract(token, '[\pL\pN](.*[\pL\pN\pM])?'), '’', '''')), '')
+end;
+
+create macro words_in(text) as list_filter(
+    list_transform(tokens_in(text), lambda token: word_of(token)), lambda word: word is not null
+);
+
+create macro occurrences(text, mark) as (strlen(text) - strlen(replace(text, mark, ''))) // strlen(mark);
+
+create macro characters_in(text, class) as length(regexp_replace(text, '[^' || class || ']+', '', 'g'));
+
+-- Runs of vowels, without a silent final e, and at least one.
+create macro syllables_in(word) as greatest(
+    1, len(regexp_extract_all(word, '[aeiouy]+')) - regexp_matches(word, '([^aeiouyl]|[aeiouy]l)e$')::integer
+);
+
+-- Flesch's score, held to its scale of 0 to 100.
+create macro reading_ease(words, sentences, syllables) as case
+    when words > 0 then greatest(0, least(100, 206.835 - 1.015 * words / sentences - 84.6 * syllables / words))
+end;

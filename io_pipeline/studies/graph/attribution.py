@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import torch
 
 from io_pipeline.studies.graph.detector import Detector
 from io_pipeline.studies.graph.features import EncodedGraph, Features
-from io_pipeline.studies.graph.networks import Network
+from io_pipeline.studies.graph.networks import Affine, Network
 from io_pipeline.studies.graph.tasks import Task
 
 _NEUTRAL_BAND = 0.1
@@ -24,7 +25,7 @@ def integrated_gradients(network: Network, x: np.ndarray, baseline: np.ndarray, 
     there, in 64 dimensions and not thousands, and taken back through the weights once.
     """
     points, weights = (torch.tensor(part, dtype=torch.float32) for part in np.polynomial.legendre.leggauss(steps))
-    first = network.layers[0]
+    first = cast(Affine, network.layers[0])
     inputs, origin = torch.tensor(x, dtype=torch.float32), torch.tensor(baseline, dtype=torch.float32)
     start, ends = first(origin).detach(), first(inputs).detach()
     integrals = []

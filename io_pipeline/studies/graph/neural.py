@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from io_pipeline.coordination.account_graph import AccountGraph
-from io_pipeline.errors import UserError
+from io_pipeline.devices import choose_device
 from io_pipeline.settings import GraphSettings
 from io_pipeline.studies.graph.features import Features
 from io_pipeline.studies.graph.networks import Network
@@ -19,12 +19,6 @@ from io_pipeline.studies.graph.tasks import Part
 
 # A look at the validation loss costs half an epoch.
 _EPOCHS_PER_CHECK = 10
-
-
-def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise UserError("graph.device is cuda, but torch finds no GPU. Set it to auto or cpu.")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
 class NeuralModel:
@@ -47,7 +41,7 @@ class NeuralModel:
         return [lambda i=i: self.network(x, neighbourhoods).index_select(0, i) for i in indexes]  # type: ignore[misc]
 
     def fit(self, features: Features, graph: AccountGraph, train: Part, validation: Part) -> Self:
-        settings, device = self.settings, choose_device(self.settings.device)
+        settings, device = self.settings, choose_device(self.settings.device, "graph.device")
         torch.manual_seed(self.seed)
         network = self.network = Network(self.name, features.width, graph.co_urls.shape[1], settings).to(device)
         train_logits, validation_logits = self._logits_of(features, graph, device, train.nodes, validation.nodes)

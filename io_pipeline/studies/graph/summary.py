@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from io_pipeline.evaluation.metrics import harmonic_mean
-from io_pipeline.evaluation.results import Trial
+from io_pipeline.evaluation.results import Trial, with_spread
 
 FIGURES = {"F1 (validation)": ("validation", "f1"), "F1 (test)": ("test", "f1"), "AUC (test)": ("test", "auc")}
 _IN_SAMPLE = ", in-sample"
@@ -50,10 +50,7 @@ def readable(summary: pd.DataFrame) -> pd.DataFrame:
     names = {pair: name for name, pair in FIGURES.items()}
     shown = summary.assign(
         figure=[names[pair] for pair in zip(summary["split"], summary["metric"], strict=True)],
-        text=[
-            f"{mean:.3f}" + (f" ± {sd:.3f}" if np.isfinite(sd) else "")
-            for mean, sd in zip(summary["mean"], summary["sd"], strict=True)
-        ],
+        text=list(map(with_spread, summary["mean"], summary["sd"])),
     ).fillna({"train_on": "", "test_on": ""})
     keys = ["task", "variant", "model", "train_on", "test_on"]
     return (

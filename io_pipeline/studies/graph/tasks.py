@@ -1,6 +1,6 @@
 """Tasks A and B, derived from the registered operations and releases."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from io_pipeline.errors import CannotRun
 from io_pipeline.evaluation.splits import account_ranks, split_rows
-from io_pipeline.lake.campaigns import Campaign
+from io_pipeline.lake.campaigns import Campaign, releases_of
 from io_pipeline.settings import GraphSettings
 
 
@@ -87,22 +87,6 @@ class Design:
         return tasks
 
 
-def _releases(campaigns: Iterable[Campaign]) -> dict[str, list[list[str]]]:
-    """For each operation, in order of first release, the campaigns of each release in order."""
-    by_operation: dict[str, dict[str, list[str]]] = {}
-    for campaign in sorted(
-        campaigns, key=lambda campaign: (campaign.released or "", campaign.operation_name, campaign.name)
-    ):
-        releases = by_operation.setdefault(campaign.operation_name, {})
-        releases.setdefault(campaign.released or "", []).append(campaign.name)
-        if "" in releases and len(releases) > 1:
-            raise CannotRun(
-                f"campaign {releases[''][0]} has no release month, but others of operation "
-                f"{campaign.operation_name} do. Add `released: YYYY-MM` to it in campaigns.yaml."
-            )
-    return {name: list(releases.values()) for name, releases in by_operation.items()}
-
-
 def plan_design(
     accounts: pd.DataFrame, campaigns: list[Campaign], minimum: int, explain: Callable[[list[str]], str]
 ) -> Design:
@@ -112,7 +96,7 @@ def plan_design(
         return np.flatnonzero(accounts["campaign"].isin(names))
 
     operations, notes, shortages = [], [], []
-    for name, (early, *later) in _releases(campaign for campaign in campaigns if campaign.role == "io").items():
+    for name, (early, *later) in releases_of(campaign for campaign in campaigns if campaign.role == "io").items():
         late = [campaign for release in later for campaign in release]
         if len(nodes_of(early)) < minimum:
             shortages.append(explain(early))

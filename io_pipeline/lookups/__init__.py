@@ -1,0 +1,1 @@
+"""Lists that the feature tables join against: words, domains and clients."""

@@ -1,0 +1,1 @@
+"""Content-based features predict social media influence operations."""

@@ -1,0 +1,1 @@
+"""Towards ethical content-based detection of online influence campaigns."""

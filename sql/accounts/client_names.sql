@@ -1,0 +1,3 @@
+-- One row per client.
+select distinct client from account_clients
+order by client
