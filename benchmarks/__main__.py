@@ -8,7 +8,18 @@ from tempfile import TemporaryDirectory
 
 from io_pipeline.parallel import core_count
 
-NAMES = ("co_urls", "ingest", "ingest_memory", "encodings", "layers")
+NAMES = (
+    "co_urls",
+    "ingest",
+    "ingest_memory",
+    "encodings",
+    "layers",
+    "content",
+    "content_memory",
+    "content_quality",
+    "accounts",
+    "embedding",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,7 +1,14 @@
-"""Peak memory of `run tables` on one takedown CSV of 1M and of 10M posts, each over 12 months."""
+"""Peak memory of `run tables`, then of the account features, on one takedown CSV of 1M and of 10M posts, each over 12 months."""
+
+import sys
 
 from benchmarks.dump_formats import write_formats
 from benchmarks.timing import command
+
+_ACCOUNT_FEATURES = """from io_pipeline.lake.home import Home
+from io_pipeline.lake.lake import Lake
+from io_pipeline.workflows.account_rows import read_account_rows
+read_account_rows(Lake(Home.locate()), ["c"])"""
 
 
 def main(folder, seed):
@@ -10,4 +17,6 @@ def main(folder, seed):
         [path] = write_formats(place, posts, seed, ["takedown.csv"], months=12)
         command(place / "home", "add", "c", path, "--role", "io")
         seconds, gigabytes = command(place / "home", "run", "tables")
-        print(f"  about {posts:,} posts: {seconds:.3g} s, {gigabytes:.2f} GB", flush=True)
+        print(f"  about {posts:,} posts: tables {seconds:.3g} s, {gigabytes:.2f} GB", end="; ")
+        seconds, gigabytes = command(place / "home", program=(sys.executable, "-c", _ACCOUNT_FEATURES))
+        print(f"account features {seconds:.3g} s, {gigabytes:.2f} GB", flush=True)

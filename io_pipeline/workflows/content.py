@@ -66,7 +66,7 @@ class ContentStudy(Study):
     def _loaded(self) -> dict[str, "pa.Table"]:
         return {}
 
-    def _rows(self, months: list[str]) -> "pa.Table":
+    def rows(self, months: list[str]) -> "pa.Table":
         """Consecutive months train on mostly the same rows, so the last ones are kept."""
         import pyarrow as pa
 
@@ -97,7 +97,7 @@ class ContentStudy(Study):
 
             from io_pipeline.studies.content.trials import month_records
 
-            records = list(month_records(self._rows(window), month, self.plan, settings))
+            records = list(month_records(self.rows(window), month, self.plan, settings))
             pq.write_table(pa.table({"record": pa.array(map(json.dumps, records), pa.string())}), target)
             return {"rows": len(records), "skipped": sum("skipped" in record for record in records)}
 

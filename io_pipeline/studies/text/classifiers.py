@@ -3,8 +3,6 @@
 Both take [rows, fits] weights, where 0 keeps a row out of a fit, and give every row's score under every fit.
 """
 
-from copy import deepcopy
-
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -50,7 +48,7 @@ def fine_tuned_scores(
     )
     for fit in track(range(weights.shape[1]), "fine-tuning", unit=" fits"):
         torch.manual_seed(settings.seed + fit)
-        network = deepcopy(encoder.network).train()
+        network = encoder.load().train()
         layer = torch.nn.Linear(network.config.hidden_size, 1).to(encoder.device)
         batches = _batches(
             np.flatnonzero(weights[:, fit]), token_ids, settings, np.random.default_rng([settings.seed, fit])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from io_pipeline.studies.text.pretrained import loading, model_version
+from io_pipeline.studies.text.pretrained import loading, model_version, speed_up
 
 _SETTING = "text.encoder"
 _TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 32_768}
@@ -28,7 +28,12 @@ class Encoder:
             return AutoTokenizer.from_pretrained(self.model)
 
     @cached_property
-    def network(self) -> Any:
+    def frozen(self) -> Any:
+        network = self.load()
+        speed_up(network, self.device)
+        return network
+
+    def load(self) -> Any:
         from transformers import AutoModel
 
         with loading(self.model, _SETTING):
@@ -51,6 +56,6 @@ class Encoder:
             batch, waiting = waiting[:size], waiting[size:]
             with torch.inference_mode():
                 vectors = (
-                    self.first_vectors(network or self.network, [token_ids[number] for number in batch]).cpu().numpy()
+                    self.first_vectors(network or self.frozen, [token_ids[number] for number in batch]).cpu().numpy()
                 )
             yield from zip(batch, vectors, strict=True)

@@ -8,11 +8,12 @@ from typing import Any
 import pandas as pd
 
 from io_pipeline.errors import UserError
-from io_pipeline.studies.text.pretrained import loading, model_version
+from io_pipeline.studies.text.pretrained import loading, model_version, speed_up
 
 # Start, end and tag.
 Entity = tuple[int, int, str]
 _SETTING = "text.entity_model"
+_SENTENCES_PER_CALL = 200
 _UNDISTINCTIVE_TAGS = ("DATE", "CARDINAL", "PERCENT")
 _PLACEHOLDER = re.compile(r"\[URL\]|@user")
 
@@ -53,8 +54,10 @@ class Tagger:
 
         with loading(self.model, _SETTING):
             tagger = pipeline("token-classification", self.model, aggregation_strategy="first", device=self.device)
-        for found in tagger(iter(sentences), batch_size=32):  # type: ignore[call-overload]
-            yield [(int(one["start"]), int(one["end"]), one["entity_group"]) for one in found]
+        speed_up(tagger.model, self.device)
+        for first in range(0, len(sentences), _SENTENCES_PER_CALL):
+            for found in tagger(sentences[first : first + _SENTENCES_PER_CALL], batch_size=50):
+                yield [(int(one["start"]), int(one["end"]), one["entity_group"]) for one in found]
 
 
 def mask(sentence: str, entities: list[Entity]) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import torch
+
 from io_pipeline.errors import UserError
 from io_pipeline.lake.files import fingerprint
 
@@ -22,6 +24,26 @@ def loading(model: str, setting: str) -> Iterator[None]:
             f"Cannot load the model {model} ({cause}). Download it on another machine, and name its folder with "
             f"--set {setting}=FOLDER."
         ) from None
+
+
+class _OneDnnLinear(torch.nn.Module):
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight = layer.weight.detach().to_mkldnn()
+        self.bias = None if layer.bias is None else layer.bias.detach().to_mkldnn()
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(x.contiguous().to_mkldnn(), self.weight, self.bias).to_dense()
+
+
+def speed_up(network: torch.nn.Module, device: str) -> None:
+    """For inference on a CPU. torch's default library for matrix products leaves AMD processors half idle."""
+    if device == "cpu" and torch.backends.mkldnn.is_available():
+        # Some architectures read a layer's weights themselves, so only layers that are merely called are swapped.
+        for module in list(network.modules()):
+            for name, layer in module.named_children():
+                if type(layer) is torch.nn.Linear and name in ("query", "key", "value", "dense"):
+                    setattr(module, name, _OneDnnLinear(layer))
 
 
 def model_version(model: str, setting: str) -> str:

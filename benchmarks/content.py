@@ -1,0 +1,48 @@
+"""The content study on real tweets: features, and the stacked model against the paper's forest."""
+
+import numpy as np
+
+from benchmarks.real_data import TWITTER, is_present
+from benchmarks.timing import compare, lake_of, timed
+from io_pipeline.evaluation.metrics import binary_metrics
+from io_pipeline.ingest.tables import refresh_months
+from io_pipeline.studies.content.features import GROUPS, FeatureBuilder
+from io_pipeline.studies.content.models import MODELS
+from io_pipeline.studies.content.rows import Rows
+from io_pipeline.studies.content.tasks import Splitter
+from io_pipeline.workflows.content import ContentStudy
+
+
+def main(folder, seed):
+    if not is_present():
+        return
+    lake = lake_of(folder / "home", TWITTER, "content.tasks=2", "content.variations=")
+    study, settings = ContentStudy(lake), lake.settings.content
+    study.prepare()
+    stored, _ = timed(lambda: [refresh_months(lake, "post_features", name, lake.months(name)) for name in TWITTER])
+    posts = sum(
+        lake.cell("posts", campaign=name, month=month).facts["rows"] for name in TWITTER for month in lake.months(name)
+    )
+
+    table = study.rows(["2016-11", "2016-12"])
+    frame = table.select(["campaign", "platform", "account_id", "posted_at", "post_key"]).to_pandas()
+    split, labels = (
+        Splitter(frame, seed, settings).split(next(study.plan.experiments("2016-12"))),
+        (frame["campaign"] == "ira").to_numpy(np.int64),
+    )
+    train, test = Rows(table.take(split.train)), Rows(table.take(split.test))
+    fitting, builder = timed(lambda: FeatureBuilder(settings, set(GROUPS[:5]), seed).fit(train, labels[split.train]))
+    applying, blocks = timed(lambda: [builder.transform(rows) for rows in (train, test)])
+    per_post = stored / posts + (fitting + applying) / (len(train) + len(test))
+    print(f"  features: {posts / stored:,.0f} posts a second stored, {1 / per_post:,.0f} with the fitted ones")
+
+    seconds, f1 = {}, {}
+    for name, model in MODELS.items():
+        seconds[name], scores = timed(
+            lambda model=model: model(builder).fit(train, blocks[0], labels[split.train]).scores(test, blocks[1])
+        )
+        f1[name] = binary_metrics(labels[split.test], scores)["macro_f1"]
+    label = (
+        f"{len(train):,} rows to train, {len(test):,} to test (macro-F1 {f1['stacked']:.4f} against {f1['forest']:.4f})"
+    )
+    compare(label, seconds["stacked"], forest=seconds["forest"])
