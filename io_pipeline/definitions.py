@@ -2,12 +2,12 @@
 
 import dagster as dg
 
-from io_pipeline.assets import accounts, content, coordination, graph, tables, text
+from io_pipeline.assets import accounts, content, coordination, graph, scores, tables, text
 from io_pipeline.assets.partitions import CAMPAIGNS, CELLS, MONTHS
 from io_pipeline.assets.resources import lake_resource
 from io_pipeline.workflows.targets import STUDIES
 
-_MODULES = [tables, coordination, graph, content, accounts, text]
+_MODULES = [tables, coordination, graph, content, accounts, text, scores]
 
 
 def build_definitions() -> dg.Definitions:

@@ -4,7 +4,7 @@ import difflib
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -27,6 +27,7 @@ Item = TypeVar("Item")
 Many = Annotated[list[Item], BeforeValidator(_split_commas)]
 Seeds = Many[Annotated[int, Field(ge=0, lt=2**31)]]
 Encoding = Literal["node2vec", "eigenmaps", "random_walk", "network"]
+SharedKind = Literal["link", "repost", "fast_repost", "text", "hashtag_sequence"]
 GraphModel = Literal["lr", "rf", "mlp", "gcn", "mp_gcn_s", "mp_gcn"]
 
 
@@ -228,6 +229,23 @@ class TextSettings(Section):
     )
 
 
+class ScoresSettings(Section):
+    campaigns: Many[str] = setting([], "Labelled campaigns to learn from. Empty: all.")
+    use_labels: bool = setting(True, "If false, rank by coordination alone.")
+    false_positive_rate: float = setting(
+        0.01, "With labels: the share of controls that a flag's threshold lets through.", gt=0, lt=1
+    )
+    false_discovery_rate: float = setting(0.01, "Without labels: the share of flags that may be chance.", gt=0, lt=1)
+    kinds: Many[SharedKind] = setting(list(get_args(SharedKind)), "What accounts can share.", min_length=1)
+    fast_repost_seconds: int = setting(60, "A repost this soon after its original is fast.", ge=0)
+    min_hashtags: int = setting(3, "Hashtags that make a sequence.", ge=1)
+    use_tainted: bool = setting(False, "Also use the features that the leakage audit finds tainted.")
+    posts_per_account: int = setting(100, "Posts sampled from each account for the content signals.", ge=1)
+    graph_model: GraphModel = setting("gcn", "The graph signal's model.")
+    graph_encodings: Many[Encoding] = setting(["random_walk", "network"], "Its encodings, computed on the joint graph.")
+    seed: int = setting(0, "Seed of the folds and models.", ge=0, lt=2**31)
+
+
 class TrackingSettings(Section):
     ui_url: str = setting("http://127.0.0.1:5000", "Where links to MLflow runs point.")
     log_models: bool = setting(True, "Store fitted models in MLflow.")
@@ -245,6 +263,7 @@ class Settings(Section):
     content: ContentSettings
     accounts: AccountsSettings
     text: TextSettings
+    scores: ScoresSettings
     tracking: TrackingSettings
 
 

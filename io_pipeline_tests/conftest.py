@@ -1,3 +1,8 @@
+import os
+
+# Two test workers share the cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import settings
 

@@ -133,3 +133,48 @@ create table source_columns (
     following_count varchar,
     is_control varchar
 );
+
+create table account_scores (
+    campaign varchar,
+    platform varchar,
+    account_id varchar,
+    account_name varchar,
+    rank bigint,
+    score double,
+    flagged boolean,
+    method varchar,
+    p_value double,
+    withheld varchar,
+    known_as varchar,
+    posts bigint,
+    cluster bigint,
+    is_coordinated boolean,
+    coordination_score double,
+    graph_score double,
+    content_score double,
+    accounts_score double,
+    reasons varchar[]
+);
+
+create table account_ties (
+    campaign varchar,
+    platform_a varchar,
+    account_a varchar,
+    platform_b varchar,
+    account_b varchar,
+    within_seconds bigint,
+    co_shares bigint,
+    expected double,
+    strength double
+);
+
+create table paired_shares (
+    campaign varchar,
+    platform varchar,
+    account_id varchar,
+    post_key ubigint,
+    posted_at timestamp,
+    kind varchar,
+    object_key ubigint,
+    second bigint
+);

@@ -10,7 +10,7 @@ from io_pipeline.assets.partitions import CELLS, cell_key, selected_months
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.assets.tables import url_shares
 from io_pipeline.coordination.edges import refresh_edges
-from io_pipeline.coordination.histograms import TABLE, refresh_histograms
+from io_pipeline.coordination.histograms import TABLE, counts_led_by, refresh_histograms
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.months import shift_month
 from io_pipeline.workflows.campaigns import bring_in
@@ -23,10 +23,7 @@ def _led_by(lake: Lake, campaign: str, month: str) -> dict[str, Any]:
 def _histogram_picture(lake: Lake, campaign: str) -> dg.MetadataValue:
     from io_pipeline.evaluation.plots import as_png, interarrival_figure
 
-    by_month = [_led_by(lake, campaign, month)["by_tau"] for month in lake.keys(TABLE, "month")]
-    bins = lake.settings.coordination.bins
-    counts = [sum(counts[tau] for counts in by_month if len(counts) == bins) for tau in range(bins)]
-    figure = interarrival_figure(counts, f"Co-URLs led by {campaign}, all months")
+    figure = interarrival_figure(counts_led_by(lake, campaign), f"Co-URLs led by {campaign}, all months")
     return picture(as_png(figure, lake.campaigns[campaign].simulated))
 
 

@@ -1,6 +1,6 @@
 """`io-pipeline demo`: simulated dumps through the real readers, with settings light enough for a laptop."""
 
-from io_pipeline.commands import run
+from io_pipeline.commands import report, run
 from io_pipeline.commands.summary import SIMULATED_NOTICE
 from io_pipeline.errors import UserError
 from io_pipeline.ingest.paths import SIMULATED_MARKER, stored_path
@@ -51,5 +51,8 @@ def main(assignments: list[str]) -> None:
         f"\n{SIMULATED_NOTICE}\n\nNext:\n"
         "  io-pipeline ui        browse the assets in Dagster and compare runs in MLflow\n"
         '  io-pipeline sql "select * from metrics where is_headline"\n'
-        f"  export {HOME_VARIABLE}=my-home; io-pipeline add NAME PATH --role io        your own dumps"
+        f"  export {HOME_VARIABLE}=my-home; io-pipeline add NAME PATH --role io        your own dumps\n\n"
+        "The report:",
+        flush=True,
     )
+    report.main()

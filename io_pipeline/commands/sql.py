@@ -1,6 +1,5 @@
 """`io-pipeline sql`."""
 
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -13,14 +12,12 @@ from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.spreadsheets import without_formulas
 from io_pipeline.lake.views import open_views
-from io_pipeline.progress import say
-from io_pipeline.workflows.staleness import stale_views
+from io_pipeline.workflows.staleness import warn_if_stale
 
 
 def main(query: str, spreadsheet: bool) -> None:
     lake = Lake(Home.locate())
-    if stale := stale_views(lake, set(re.findall(r"\w+", query.lower()))):
-        say(f"Not up to date: {', '.join(stale)}. See io-pipeline status.")
+    warn_if_stale(lake, query)
     try:
         with open_views(lake) as database:
             rows = database.connection.sql(query)

@@ -36,6 +36,8 @@ def main(port: int, mlflow_port: int | None) -> None:
         HOME_VARIABLE: str(home.root),
         MLFLOW_UI_VARIABLE: f"http://{_HOST}:{ports['MLflow']}",
         "DAGSTER_HOME": str(home.dagster),
+        # Two runs at once would otherwise spend their time spinning on each other's cores.
+        "OMP_WAIT_POLICY": "PASSIVE",
         # Its job runners take 3 GB, and nothing here uses them.
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }

@@ -37,7 +37,7 @@ def write_histogram(lake: Lake, campaigns: list[str], month: str, target: Path) 
     urls = pc.dictionary_encode(rows["url"].combine_chunks())
     nodes, labels, accounts = code_nodes(rows["node"])
     shares = Shares(urls.indices.to_numpy(), rows["second"].to_numpy(), nodes, accounts)
-    sweep = Sweep(shares, settings.bins, first_second=start)
+    sweep = Sweep(shares, 60 * np.arange(1, settings.bins + 1), first_second=start)
     check_size(sweep, urls.dictionary, month, settings.max_pairs)
 
     node_campaigns = pc.list_element(pc.split_pattern(labels, SEPARATOR), 0)

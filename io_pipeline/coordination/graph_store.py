@@ -8,7 +8,7 @@ from io_pipeline.coordination.edges import attach_pairs, edges_fingerprint
 from io_pipeline.ingest.manifest import Manifest
 from io_pipeline.ingest.tables import CELL_TABLES, attach_additive, attach_memberships, refresh_months
 from io_pipeline.lake.campaigns import by_first_exposure
-from io_pipeline.lake.cells import Cell, Facts
+from io_pipeline.lake.cells import Cell, Facts, write_frame
 from io_pipeline.lake.database import Database, sql_fingerprint
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
@@ -67,9 +67,11 @@ class StoredGraph:
             database.register("included", included.assign(node=range(len(included))))
             for name in _PARTS:
                 self._part(name).rebuild(partial(_write_part, database, name))
-        with target.open("wb") as file:
-            accounts.drop(columns="code").to_parquet(file, index=False)
-        return {"rows": len(accounts), "included": len(included), "campaigns": self.campaigns}
+        return {
+            **write_frame(accounts.drop(columns="code"), target),
+            "included": len(included),
+            "campaigns": self.campaigns,
+        }
 
     def candidates(self) -> "pd.DataFrame":
         """Every account, with the rule that removed it, if one did."""

@@ -5,6 +5,7 @@ all campaigns at once. Its fingerprint covers every cell that could hold either 
 """
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import Path
 
 from io_pipeline.ingest.tables import cell_fingerprint, refresh_cell
@@ -63,6 +64,13 @@ def uncounted_months(lake: Lake, campaign: str) -> list[str]:
         if lake.cell(TABLE, month=month).facts.get("counted", {}).get(campaign)
         != month_fingerprint(lake, [campaign], month)
     ]
+
+
+def counts_led_by(lake: Lake, campaign: str) -> list[int]:
+    """The co-URLs in each bin that the campaign's accounts led, over all months."""
+    months = (lake.cell(TABLE, month=month).facts.get("led_by", {}) for month in lake.keys(TABLE, "month"))
+    by_month = [led_by[campaign]["by_tau"] for led_by in months if campaign in led_by]
+    return [sum(counts) for counts in zip_longest([0] * lake.settings.coordination.bins, *by_month, fillvalue=0)]
 
 
 def _refresh(lake: Lake, cell: Cell, campaigns: list[str], month: str) -> Facts:

@@ -42,21 +42,39 @@ class Counts:
 
 
 class Sweep:
-    def __init__(self, shares: Shares, bins: int, bin_seconds: int = 60, first_second: int = 0) -> None:
-        """Count pairs at most `bins` bins apart whose later share is at or after `first_second`."""
-        self._bins, self._bin_seconds, self._first_second = bins, bin_seconds, first_second
+    def __init__(self, shares: Shares, bin_ends: np.ndarray, first_second: int = 0, is_directed: bool = True) -> None:
+        """Count the pairs whose gap is in a bin, and whose later share is at or after `first_second`.
+
+        Bin k holds gaps up to `bin_ends[k - 1]` seconds. Undirected, the smaller account leads whoever came first.
+        """
+        self._bins, self._is_directed = len(bin_ends), is_directed
+        self._bin_of_gap = (np.searchsorted(bin_ends, np.arange(bin_ends[-1] + 1)) + 1).astype(np.uint32)
         seconds = shares.seconds.astype(np.int64)
-        order = np.argsort((shares.objects.astype(np.int64) << 32) | (seconds - seconds.min(initial=2**62)))
+        order = self._order = np.argsort(
+            (shares.objects.astype(np.int64) << 32) | (seconds - seconds.min(initial=2**62))
+        )
         self._objects, self._seconds = shares.objects[order].astype(np.int64), seconds[order]
         self._nodes = shares.nodes[order].astype(np.int32)
         self._accounts = shares.account_of_node[self._nodes].astype(np.int32)
-        self._starts, self._ends = _windows(self._objects, self._seconds, bins * bin_seconds, first_second)
+        reach = int(bin_ends[-1])
+        self._starts, self._ends = _windows(
+            self._objects, self._seconds, 0 if is_directed else reach, reach, first_second
+        )
         self._node_count = len(shares.account_of_node)
 
     def candidates_by_object(self) -> np.ndarray:
         """Pairs of shares within the window, an account's own included, before any is made."""
         later = self._ends - np.maximum(self._starts, np.arange(1, len(self._ends) + 1))
         return np.bincount(self._objects, np.maximum(later, 0)).astype(np.int64)
+
+    def followers_within(self, gaps: np.ndarray) -> Iterator[np.ndarray]:
+        """For each gap, how many later shares of its object each share has, in the order in which they were given."""
+        for gap in gaps.tolist():
+            followers = np.empty(len(self._order), np.int64)
+            followers[self._order] = _windows(self._objects, self._seconds, 0, gap, 0)[1] - np.arange(
+                1, len(followers) + 1
+            )
+            yield followers
 
     def pieces(self) -> Iterator[Counts]:
         """Every (lead, lag, tau) once, in order of lead."""
@@ -70,7 +88,7 @@ class Sweep:
             return Counts(
                 *_count(
                     self._seconds, self._nodes, self._accounts, self._starts, self._ends,
-                    by_node, bounds[first : last + 1], room[first:last], first, self._bin_seconds,
+                    by_node, bounds[first : last + 1], room[first:last], first, self._bin_of_gap, self._is_directed,
                 )
             )  # fmt: skip
 
@@ -80,7 +98,7 @@ class Sweep:
 
 @njit(cache=True, nogil=True)
 def _windows(
-    objects: np.ndarray, seconds: np.ndarray, max_gap: int, first_second: int
+    objects: np.ndarray, seconds: np.ndarray, max_back: int, max_gap: int, first_second: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each share, the run of shares that could follow it. The run includes those of the same second."""
     size = len(objects)
@@ -90,7 +108,7 @@ def _windows(
         item, second = objects[share], seconds[share]
         while end < size and (objects[end] < item or (objects[end] == item and seconds[end] <= second + max_gap)):
             end += 1
-        while start < end and (objects[start] < item or seconds[start] < max(second, first_second)):
+        while start < end and (objects[start] < item or seconds[start] < max(second - max_back, first_second)):
             start += 1
         starts[share], ends[share] = start, end
     return starts, ends
@@ -122,7 +140,8 @@ def _count(
     bounds: np.ndarray,
     room: np.ndarray,
     first_node: int,
-    bin_seconds: int,
+    bin_of_gap: np.ndarray,
+    is_directed: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     size = room.sum()
     leads, lags = np.empty(size, np.int32), np.empty(size, np.int32)
@@ -137,10 +156,10 @@ def _count(
             second, account = seconds[share], accounts[share]
             for other in range(np.uint64(starts[share]), np.uint64(ends[share])):
                 gap = seconds[other] - second
-                if accounts[other] == account or (gap == 0 and accounts[other] < account):
+                if accounts[other] == account or ((gap == 0 or not is_directed) and accounts[other] < account):
                     continue
                 lag = nodes[other]
-                tau = np.uint32(max(gap - 1, 0)) // np.uint32(bin_seconds) + np.uint32(1)
+                tau = bin_of_gap[np.uint64(abs(gap))]
                 key = np.uint64(lag) << np.uint64(16) | np.uint64(tau)
                 slot = (key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & mask
                 row = slots[slot]

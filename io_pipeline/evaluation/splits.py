@@ -30,3 +30,9 @@ def is_one_sided(is_present: np.ndarray, labels: np.ndarray) -> bool:
     """Whether a field is absent, or is there for far more of one class than of the other."""
     shares = [is_present[labels == label].mean() for label in np.unique(labels)]
     return bool(min(shares) == 0 or max(shares) - min(shares) > 0.5)
+
+
+def like_platforms(platforms: pd.Series, is_candidate: np.ndarray | pd.Series, wanted: set[str]) -> pd.Series:
+    """The candidates on the wanted platforms. Failing those, a plain table that names none may be of any."""
+    is_alike = platforms.isin(wanted) & is_candidate
+    return is_alike if is_alike.any() else (("other" in wanted) | (platforms == "other")) & is_candidate

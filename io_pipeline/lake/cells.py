@@ -17,6 +17,13 @@ Facts = dict[str, Any]
 DATA_NAME = "data.parquet"
 
 
+def write_frame(frame: "pd.DataFrame", target: Path, schema: Any = None) -> Facts:
+    """With an Arrow schema, only its columns are written, in its types."""
+    with target.open("wb") as file:
+        (frame if schema is None else frame[schema.names]).to_parquet(file, index=False, schema=schema)
+    return {"rows": len(frame)}
+
+
 @dataclass(frozen=True)
 class Cell:
     home: Home

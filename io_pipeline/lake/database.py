@@ -71,6 +71,10 @@ class Database:
     def frame(self, name: str, **parameters: Any) -> "pd.DataFrame":
         return self.run(name, **parameters).df()
 
+    def schema(self, table: str) -> "pa.Schema":
+        """Of a table in schema.sql."""
+        return self.connection.sql(f"from memory.main.{table}").to_arrow_table().schema
+
     def row(self, name: str, **parameters: Any) -> dict[str, Any]:
         result = self.run(name, **parameters)
         return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))

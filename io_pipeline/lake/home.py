@@ -83,6 +83,10 @@ class Home:
     def mlflow(self) -> Path:
         return self.root / "mlflow"
 
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
     def create(self) -> None:
         """Add whatever a home needs and does not have yet."""
         defaults = {

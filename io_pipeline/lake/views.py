@@ -6,6 +6,12 @@ from io_pipeline.lake.cells import DATA_NAME
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.lake import Lake
 
+VIEWS = (
+    "posts", "url_shares", "rejected_rows", "accounts", "co_url_histograms", "censored_edges", "metrics",
+    "account_scores", "account_ties", "clusters", "co_shares",
+)  # fmt: skip
+SCORE_TABLES = ("account_scores", "account_ties", "paired_shares")
+
 
 def open_posts(lake: Lake, campaigns: Iterable[str], months: Sequence[str] | None = None) -> Database:
     """`posts` and `url_shares` as if these campaigns were the only ones, with repeats between them resolved."""
@@ -31,6 +37,11 @@ def open_views(lake: Lake) -> Database:
         ("metrics", "metrics"),
     ]:
         database.attach(alias, sorted(lake.cell(table).folder.rglob(DATA_NAME)))
-    for view in ("accounts", "co_url_histograms"):
+    collections = [name for name, campaign in lake.campaigns.items() if campaign.role == "unlabelled"]
+    for table in SCORE_TABLES:
+        database.attach(
+            table, [path for name in collections if (path := lake.cell(table, campaign=name).path).exists()]
+        )
+    for view in ("accounts", "co_url_histograms", "clusters", "co_shares"):
         database.view(f"views/{view}")
     return database

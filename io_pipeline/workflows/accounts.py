@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from io_pipeline.errors import CannotRun
-from io_pipeline.lake.cells import Facts
+from io_pipeline.lake.cells import write_frame
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.views import open_posts
 from io_pipeline.lookups.lexicon import lexicon_table
@@ -12,19 +12,9 @@ from io_pipeline.progress import track
 from io_pipeline.workflows.study import Recorder, Study
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
-    import pandas as pd
-
     from io_pipeline.evaluation.results import Findings
     from io_pipeline.lake.cells import Cell
     from io_pipeline.studies.accounts.trials import Trials
-
-
-def _write(frame: "pd.DataFrame", target: "Path") -> Facts:
-    with target.open("wb") as file:
-        frame.to_parquet(file, index=False)
-    return {"rows": len(frame)}
 
 
 class AccountsStudy(Study):
@@ -42,7 +32,9 @@ class AccountsStudy(Study):
     def stored_features(self) -> "Cell":
         """The 45 features of the study's accounts, for the asset's page and for notebooks."""
         cell = self.lake.cell("account_features", campaigns=fingerprint(self.campaigns))
-        cell.refresh(fingerprint(self.data_fingerprint(), self.setup_fingerprint()), partial(_write, self.accounts))
+        cell.refresh(
+            fingerprint(self.data_fingerprint(), self.setup_fingerprint()), partial(write_frame, self.accounts)
+        )
         return cell
 
     def prepare(self) -> None:

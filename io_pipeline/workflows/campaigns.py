@@ -49,7 +49,9 @@ def delete_cells(lake: Lake, name: str) -> None:
     for folder in lake.home.lake.glob("graphs/*"):
         if name in Cell(lake.home, folder).facts.get("campaigns", [name]):
             rmtree(folder)
-    lake.cell("scoped_histograms").delete()
+    # These mix campaigns, and are rebuilt when next needed.
+    for table in ("scoped_histograms", "shared_objects", "account_features", "content_months", "audits"):
+        lake.cell(table).delete()
     refresh_histograms(lake, lake.keys("co_url_histograms", "month"))
     if lake.cell("censored_edges").path.exists():
         refresh_edges(lake)

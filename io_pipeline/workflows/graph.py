@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from io_pipeline.coordination.graph_store import StoredGraph
-from io_pipeline.lake.files import fingerprint, read_json, write_text
+from io_pipeline.lake.files import fingerprint, read_json, source_fingerprint, write_text
 from io_pipeline.settings import Encoding, GraphSettings
-from io_pipeline.workflows.study import Recorder, Study, source_fingerprint
+from io_pipeline.workflows.study import Recorder, Study
 
 if TYPE_CHECKING:
     import numpy as np

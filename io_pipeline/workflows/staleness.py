@@ -1,5 +1,8 @@
 """In a few words, whether each thing in the lake is what a run would give now."""
 
+import re
+import sys
+
 from io_pipeline.coordination.edges import are_edges_current
 from io_pipeline.coordination.histograms import stale_histogram_months
 from io_pipeline.errors import CannotRun, UserError
@@ -50,8 +53,9 @@ def study_state(lake: Lake, target: str) -> str:
     return CURRENT + (f", with {' '.join(describe_overrides(own))}" if own else "")
 
 
-def stale_views(lake: Lake, views: set[str]) -> list[str]:
-    """What these views draw on that is not up to date."""
+def warn_if_stale(lake: Lake, query: str) -> None:
+    """Name what the views in a query draw on that is not up to date."""
+    views = set(re.findall(r"\w+", query.lower()))
     states: dict[str, str] = {}
     if views & {"posts", "url_shares", "rejected_rows", "accounts"}:
         states |= {name: campaign_state(lake, name) for name in lake.campaigns}
@@ -59,4 +63,7 @@ def stale_views(lake: Lake, views: set[str]) -> list[str]:
         states["coordination"] = coordination_state(lake)
     if "metrics" in views:
         states |= {name: study_state(lake, name) for name, study in STUDIES.items() if study.cell_in(lake).facts}
-    return [name for name, state in states.items() if not state.startswith(CURRENT)]
+    if views & {"account_scores", "account_ties", "clusters", "co_shares"}:
+        states["scores"] = study_state(lake, "scores")
+    if stale := [name for name, state in states.items() if not state.startswith((CURRENT, "cannot"))]:
+        print(f"Not up to date: {', '.join(stale)}. See io-pipeline status.", file=sys.stderr)

@@ -4,29 +4,23 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from io_pipeline.errors import CannotRun, UserError
 from io_pipeline.ingest.manifest import Manifest
 from io_pipeline.ingest.tables import cell_fingerprint
-from io_pipeline.lake.cells import Cell, Facts
+from io_pipeline.lake.cells import Cell, Facts, write_frame
 from io_pipeline.lake.database import sql_fingerprint
-from io_pipeline.lake.files import fingerprint, read_json, write_text
+from io_pipeline.lake.files import fingerprint, read_json, source_fingerprint, write_text
 from io_pipeline.lake.lake import Lake
 from io_pipeline.workflows.campaigns import bring_in, is_read
 
 if TYPE_CHECKING:
+    from io_pipeline.evaluation.leakage import Leak
     from io_pipeline.evaluation.results import Findings, Trial
     from io_pipeline.tracking.runs import StudyRun
-
-
-@cache
-def source_fingerprint(*packages: str) -> str:
-    """Changes when the code does, so that no result outlives a correction."""
-    root = Path(__file__).parents[1]
-    return fingerprint([path.read_text("utf-8") for name in packages for path in sorted((root / name).rglob("*.py"))])
 
 
 def labelled_campaigns(lake: Lake, named: list[str], setting: str) -> list[str]:
@@ -104,6 +98,15 @@ class Study(ABC):
         """Build what the study reads. Raises CannotRun, before anything is logged, if that is too little."""
         bring_in(self.lake, self.reads)
 
+    def leaks(self) -> list["Leak"]:
+        from io_pipeline.workflows.audit import audit_classes
+
+        return audit_classes(self.lake, self.campaigns)
+
+    def is_whole(self) -> bool:
+        """Whether the tables that it stores beside `metrics` are all there."""
+        return True
+
     def parameters(self) -> dict[str, Any]:
         settings = self.lake.settings.model_dump(include=set(self.sections))
         flat = {f"{section}.{key}": value for section, values in settings.items() for key, value in values.items()}
@@ -125,7 +128,7 @@ class Study(ABC):
         inputs, skipped = self.inputs(), read_json(self._skip_file) or {}
         if skipped.get("inputs") == inputs:
             raise CannotRun(skipped["reason"])
-        return self.cell.facts if self.cell.is_current(inputs) else None
+        return self.cell.facts if self.cell.is_current(inputs) and self.is_whole() else None
 
     @contextmanager
     def noting_refusal(self) -> Iterator[None]:
@@ -139,26 +142,31 @@ class Study(ABC):
         """`metrics` changes only once the whole run is in MLflow."""
         with self.noting_refusal():
             self.prepare()
+            if not self.is_whole():
+                self.cell.invalidate()
             return self.cell.refresh(self.inputs(), lambda target: self._publish(target, dagster_run_id))
 
     def _publish(self, target: Path, dagster_run_id: str) -> Facts:
         from io_pipeline.evaluation.results import metrics_frame
         from io_pipeline.tracking.runs import Provenance, StudyRun
+        from io_pipeline.workflows.audit import leaks_table
 
         provenance = Provenance(self.parameters(), self.data_fingerprint(), dagster_run_id, self.is_simulated)
         run = StudyRun(self.lake, self.name, self.target, provenance)
         with run.finishing(run.run_id):
             recorder = Recorder(run)
+            leaks = self.leaks()
             findings = self.conduct(recorder)
+            findings.notes[:0] = map(str, leaks)
+            findings.tables["leakage_audit"] = leaks_table(leaks)
             rows = recorder.rows + [{**row, "run_id": run.run_id} for row in findings.rows]
             metrics = metrics_frame([{**row, "study": self.name} for row in rows])
             run.log_findings(findings, metrics)
-        with target.open("wb") as file:
-            metrics.to_parquet(file, index=False)
         shown = findings.summary.astype(object).where(findings.summary.notna(), "")
         return {
             **findings.facts,
-            "rows": len(metrics),
+            **write_frame(metrics, target),
+            "leaks": [*map(str, leaks)],
             "run_id": run.run_id,
             "experiment": run.experiment,
             "summary": {"columns": list(shown.columns), "rows": shown.map(str).to_numpy().tolist()},

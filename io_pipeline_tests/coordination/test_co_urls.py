@@ -111,7 +111,7 @@ def test_the_size_of_pieces_changes_nothing(monkeypatch):
     shares = Shares(rng.integers(0, 5, 2000), rng.integers(0, 50_000, 2000), rng.integers(0, 40, 2000), np.arange(40))
 
     def rows():
-        pieces = list(Sweep(shares, 100).pieces())
+        pieces = list(Sweep(shares, np.arange(60, 6001, 60)).pieces())
         return len(pieces), sorted(row for one in pieces for row in zip(one.lead, one.lag, one.tau, one.n, strict=True))
 
     _, whole = rows()

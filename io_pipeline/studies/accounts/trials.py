@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from io_pipeline.evaluation.metrics import THRESHOLD, binary_metrics, over_folds, recall_at
 from io_pipeline.evaluation.results import Trial
-from io_pipeline.evaluation.splits import account_ranks, split_rows
+from io_pipeline.evaluation.splits import account_ranks, like_platforms, split_rows
 from io_pipeline.lake.campaigns import Campaign
 from io_pipeline.settings import AccountsSettings
 from io_pipeline.studies.accounts.features import FEATURES, GROUPS
@@ -34,13 +34,8 @@ class Trials:
         self.notes: list[str] = []
 
     def controls_for(self, io_rows: np.ndarray) -> np.ndarray:
-        """Those of the same platform. A plain table that names none may be of any."""
         platforms = self.accounts["platform"]
-        theirs = set(platforms.iloc[io_rows])
-        is_alike = platforms.isin(theirs) & (self.labels == 0)
-        return np.flatnonzero(
-            is_alike if is_alike.any() else (self.labels == 0) & (("other" in theirs) | (platforms == "other"))
-        )
+        return np.flatnonzero(like_platforms(platforms, self.labels == 0, set(platforms.iloc[io_rows])))
 
     def _first(self, rows: np.ndarray, count: int) -> np.ndarray:
         return rows[np.argsort(self.ranks[rows])[:count]]

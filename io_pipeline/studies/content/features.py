@@ -21,7 +21,7 @@ from io_pipeline.studies.content.topics import Topics
 GROUPS = ("content", "url_domain", "meta_content", "meta_domain", "post_timing", "account_timing", "network")
 _CLASSES = {"IO": 1, "control": 0}
 _SUBREDDITS = 100
-_STORED = {
+STORED = {
     "content": """word_count character_count letters_per_word upper_case_share capitalised_word_share non_ascii_share
         digit_count exclamation_count question_mark_count comma_count full_stop_count straight_quote_count
         curly_quote_count bracket_count starts_with_capital ends_with_full_stop positive_sentiment negative_sentiment
@@ -50,7 +50,7 @@ class FeatureBuilder:
         self.left_out = set(_PLATFORM_BOUND) if is_cross_platform else set()
 
     def fit(self, rows: Rows, labels: np.ndarray) -> Self:
-        stored = [name for names in _STORED.values() for name in names.split()]
+        stored = [name for names in STORED.values() for name in names.split()]
         # A value that one class lacks would tell the classes apart by how they were collected.
         self.left_out |= {name for name in stored if is_one_sided(~np.isnan(rows.numbers(name)), labels)}
         size, in_category = self.settings.top_terms, self._categories(rows) > 0
@@ -84,7 +84,7 @@ class FeatureBuilder:
         return names, rows.terms(column).counts(self.tops[name, kind].index, size)
 
     def _blocks(self, rows: Rows) -> Iterator[Block]:
-        for group, stored in _STORED.items():
+        for group, stored in STORED.items():
             if names := [name for name in stored.split() if name not in self.left_out]:
                 values = np.column_stack([rows.numbers(name) for name in names])
                 yield Block(group, [name.replace("_", " ") for name in names], values, is_plain=True)

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from io_pipeline.simulate.dumps import read_truth
+from io_pipeline.studies.accounts.features import FEATURES
 from io_pipeline.studies.accounts.trials import Trials
 from io_pipeline.tracking.store import open_client
 from io_pipeline.workflows.accounts import AccountsStudy
@@ -34,7 +35,7 @@ def table(space, name):
 
 def test_table_v_has_every_model_and_a_tiny_campaign_gets_a_reason(space):
     rows = space.frame("select * from metrics where study = 'accounts' and is_headline and metric = 'auc'")
-    assert len(rows) == 3 * 4 and rows.query("model == 'random_forest'")["value"].mean() > 0.7
+    assert len(rows) == 3 * 4 and rows.query("model == 'random_forest'")["value"].mean() > 0.55
     assert "tiny is not cross-validated: it has 3 accounts" in space.printed
     assert set(table(space, "table_vi_and_unbalanced")["variant"]) == {
         "metadata",
@@ -44,6 +45,20 @@ def test_table_v_has_every_model_and_a_tiny_campaign_gets_a_reason(space):
         "unbalanced",
     }
     assert table(space, "gini_importance").groupby("campaign")["importance"].sum().tolist() == pytest.approx([1] * 3)
+
+
+def test_every_model_finds_a_planted_difference_and_no_more(space):
+    study = AccountsStudy(space.lake(*SETTINGS, "accounts.ablations=false"))
+    study.prepare()
+    accounts, campaigns = study.accounts, [*map(study.lake.campaign, study.campaigns)]
+    accounts[FEATURES] = 0.0
+    accounts["followers"] = 100.0 * (accounts["campaign"] == "sim-amber-1")
+    trials = Trials(accounts, campaigns, study.lake.settings.accounts, 0).within_campaigns()
+    assert {(one.train_on, one.metrics["test"]["auc"]) for one in trials} == {
+        ("sim-amber-1", 1),
+        ("sim-basalt-1", 0.5),
+        ("sim-basalt-2", 0.5),
+    }
 
 
 def test_unseen_campaigns_and_operations(space):

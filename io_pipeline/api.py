@@ -1,0 +1,44 @@
+"""A home's views as pandas frames, for notebooks."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from io_pipeline.errors import UserError
+from io_pipeline.lake.home import Home
+from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.views import VIEWS, open_views
+from io_pipeline.workflows.evidence import Evidence, explain
+from io_pipeline.workflows.staleness import warn_if_stale
+
+
+class OpenHome:
+    """Each call sees the home as it is then. None writes to it."""
+
+    views = VIEWS
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self._home = Home.locate(folder)
+        if not self._home.format_file.exists():
+            raise UserError(f"{self._home.root} is not an io-pipeline home.")
+
+    def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> pd.DataFrame:
+        """Run DuckDB SQL over the views, with values for its `?` or `$name` marks."""
+        lake = Lake(self._home)
+        warn_if_stale(lake, query)
+        with open_views(lake) as database:
+            return database.connection.execute(query, parameters).df()
+
+    def view(self, name: str) -> pd.DataFrame:
+        """All rows of one of `views`."""
+        if name not in VIEWS:
+            raise UserError(f"There is no view {name!r}. The views are {', '.join(VIEWS)}.")
+        return self.sql(f"from {name}")
+
+    def explain(self, account: str, other: str | None = None) -> Evidence:
+        """The frames behind `io-pipeline explain`."""
+        lake = Lake(self._home)
+        warn_if_stale(lake, "account_scores")
+        return explain(lake, account, other)

@@ -1,0 +1,1 @@
+"""The HTML report, and exports for spreadsheets and Gephi."""

@@ -1,0 +1,1 @@
+"""Ranks the accounts of a collection: by coordination alone, or by a fusion of the studies' models."""
