@@ -1,4 +1,5 @@
 PYTHON ?= python3
+EXTRAS ?= dev
 BIN := .venv/bin
 # uv does not read pip's settings, so pass on the ones that say where packages are.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt \
@@ -7,21 +8,21 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 
 .PHONY: install demo test lint benchmark
 
-install: .venv/.installed
+install: .venv/.installed-$(EXTRAS)
 
-.venv/.installed: pyproject.toml constraints.txt
+.venv/.installed-$(EXTRAS): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else \
 		"io-pipeline needs Python 3.11 to 3.13: try make PYTHON=python3.13")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(INSTALL) --editable ".[dev]"
+	$(INSTALL) --editable ".[$(EXTRAS)]"
 	touch $@
 
 demo: install
 	$(BIN)/io-pipeline demo
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -rs
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -rs $(TESTS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -19,6 +19,8 @@ NAMES = (
     "content_quality",
     "accounts",
     "embedding",
+    "scores_simulated",
+    "scores_reddit",
 )
 
 if __name__ == "__main__":

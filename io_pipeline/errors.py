@@ -7,3 +7,19 @@ class UserError(Exception):
 
 class CannotRun(UserError):
     """The data do not support a study. Fatal only where the study was asked for by name."""
+
+
+# How the system, DuckDB, Arrow and SQLite say that a write found no room.
+_NO_ROOM = ("No space left on device", "Disk quota exceeded", "File too large", "disk is full", "disk I/O error")
+
+
+def describe_fault(error: BaseException) -> str | None:
+    """One line for a fault of the input or the machine, or None for a fault of this program."""
+    text = " ".join(str(error).splitlines())
+    if isinstance(error, UserError):
+        return text
+    if sign := next((sign for sign in _NO_ROOM if sign in text), None):
+        return f"Cannot write to the home, whose disk seems full ({sign}). Earlier data are kept. Make room, and run again."
+    if type(error).__name__ == "OutOfMemoryException":
+        return "A query needs more memory than lake.memory_limit allows. Raise that setting."
+    return text if isinstance(error, OSError) else None

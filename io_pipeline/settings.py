@@ -248,7 +248,12 @@ class ScoresSettings(Section):
 
 class TrackingSettings(Section):
     ui_url: str = setting("http://127.0.0.1:5000", "Where links to MLflow runs point.")
+    server: str = setting("", "An MLflow tracking server to log to. Empty: the home's own store.")
     log_models: bool = setting(True, "Store fitted models in MLflow.")
+
+
+class ClusterSettings(Section):
+    scheduler: str = setting("", "The address of a Dask scheduler. Empty: this machine.")
 
 
 class Settings(Section):
@@ -265,6 +270,7 @@ class Settings(Section):
     text: TextSettings
     scores: ScoresSettings
     tracking: TrackingSettings
+    cluster: ClusterSettings
 
 
 def sections() -> dict[str, Any]:

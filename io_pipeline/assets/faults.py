@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 import dagster as dg
 
-from io_pipeline.errors import CannotRun, UserError
+from io_pipeline.assets.upkeep import PROCESS_TAG
+from io_pipeline.errors import CannotRun, describe_fault
+from io_pipeline.lake.processes import this_process
 
 # On a run with this tag, a study that the data do not support is skipped and does not fail.
 SKIP_TAG = "io_pipeline/skip_unsupported"
@@ -13,6 +15,8 @@ SKIP_TAG = "io_pipeline/skip_unsupported"
 
 @contextmanager
 def explaining(context: dg.AssetExecutionContext) -> Iterator[None]:
+    if PROCESS_TAG not in context.run.tags:
+        context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
     try:
         yield
     except CannotRun as reason:
@@ -20,5 +24,7 @@ def explaining(context: dg.AssetExecutionContext) -> Iterator[None]:
             target = context.assets_def.group_names_by_key[context.asset_key]
             raise dg.Failure(f"{target} cannot run: {reason}", allow_retries=False) from None
         context.log.warning(f"Skipped: {reason}")
-    except (UserError, OSError) as error:
-        raise dg.Failure(str(error), allow_retries=False) from None
+    except Exception as error:
+        if message := describe_fault(error):
+            raise dg.Failure(message, allow_retries=False) from None
+        raise

@@ -1,6 +1,7 @@
 """The target `graph`, and the two long searches that reuse its graph and encodings."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import dagster as dg
 
@@ -10,8 +11,12 @@ from io_pipeline.assets.metadata import markdown_table
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.assets.studies import study_asset
 from io_pipeline.assets.tables import account_activity, domain_counts
+from io_pipeline.errors import UserError
 from io_pipeline.settings import Encoding
 from io_pipeline.workflows.graph import GraphEncodingSearch, GraphStudy, GraphSweeps
+
+# Its value is a target, a share and the number of shares.
+SHARE_TAG = "io_pipeline/share"
 
 
 @dg.asset(
@@ -73,3 +78,16 @@ graph_encoding_search = study_asset(
     "Table 2 with each model's encodings chosen on validation data.",
     encodings,
 )
+
+
+@dg.op
+def fit_share(context: dg.OpExecutionContext, lake: LakeResource) -> None:
+    target, share, shares = context.run.tags[SHARE_TAG].split()
+    # The search itself runs next, and says what is wrong.
+    with suppress(UserError):
+        (GraphSweeps if target == GraphSweeps.target else GraphEncodingSearch)(lake).fit_share(int(share), int(shares))
+
+
+@dg.job(description="One worker's share of the fits of a long search, which then finds them done.")
+def graph_search_fits() -> None:
+    fit_share()

@@ -21,6 +21,12 @@ def range_tags(first: str, last: str) -> dict[str, str]:
     return {"dagster/asset_partition_range_start": str(first), "dagster/asset_partition_range_end": str(last)}
 
 
+def backfill_tags(campaign: str, stale: dict[str, list[str]]) -> dict[str, str]:
+    """From the first to the last of some assets' stale months."""
+    months = [month for months in stale.values() for month in months]
+    return range_tags(cell_key(campaign, min(months)), cell_key(campaign, max(months)))
+
+
 def selected_months(context: dg.AssetExecutionContext) -> dict[str, list[str]]:
     """The run's months, for each of its campaigns."""
     selected = defaultdict(list)

@@ -46,16 +46,12 @@ class _Run(ExitStack):
 
     def build(self, chosen: list[str]) -> None:
         lake, needs = self.lake, self._needs(chosen)
-        for name in needs:
-            # Links that got no answer are asked about again, so with the network on there is always work.
-            if lake.settings.links.expand or not is_read(lake, name):
-                say(f"Reading {name}")
-                self.launcher.read(name)
+        # Links that got no answer are asked about again, so with the network on there is always work.
+        if unread := [name for name in needs if lake.settings.links.expand or not is_read(lake, name)]:
+            self.launcher.read(unread)
         # Found first, as one campaign's backfill also counts the others' pairs.
-        backfills = {name: stale for name, targets in needs.items() if (stale := stale_cells(lake, name, targets))}
-        for name, stale in backfills.items():
-            say(f"Building the tables of {name}")
-            self.launcher.backfill(name, stale)
+        if backfills := {name: stale for name, targets in needs.items() if (stale := stale_cells(lake, name, targets))}:
+            self.launcher.backfill(backfills)
         if needs:
             print_campaigns(lake, list(needs))
         if "coordination" in self.targets:

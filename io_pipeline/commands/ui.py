@@ -17,7 +17,7 @@ from io_pipeline.assets.launch import Launcher
 from io_pipeline.errors import UserError
 from io_pipeline.lake.home import HOME_VARIABLE, MLFLOW_UI_VARIABLE, Home
 from io_pipeline.lake.lake import Lake
-from io_pipeline.tracking.store import open_client, tracking_uri
+from io_pipeline.tracking.store import embedded_uri, open_client
 
 _HOST = "127.0.0.1"
 _SECONDS_TO_END = 10
@@ -27,14 +27,17 @@ def main(port: int, mlflow_port: int | None) -> None:
     lake = Lake(Home.locate())
     home = lake.home
     ports = {"Dagster": port, "MLflow": mlflow_port or urlsplit(lake.settings.tracking.ui_url).port or 5000}
+    if server := lake.settings.tracking.server:
+        print(f"MLflow: {server}")
+        del ports["MLflow"]
     _check_ports(ports)
     # Create the databases here, as the servers' processes would race to.
     with Launcher(lake):
-        open_client(home)
+        open_client(lake)
     environment = {
         **os.environ,
         HOME_VARIABLE: str(home.root),
-        MLFLOW_UI_VARIABLE: f"http://{_HOST}:{ports['MLflow']}",
+        MLFLOW_UI_VARIABLE: f"http://{_HOST}:{ports.get('MLflow')}",
         "DAGSTER_HOME": str(home.dagster),
         # Two runs at once would otherwise spend their time spinning on each other's cores.
         "OMP_WAIT_POLICY": "PASSIVE",
@@ -47,7 +50,7 @@ def main(port: int, mlflow_port: int | None) -> None:
             "mlflow",
             "server",
             "--backend-store-uri",
-            tracking_uri(home),
+            embedded_uri(home),
             "--workers",
             "1",
             "--no-serve-artifacts",
@@ -63,6 +66,7 @@ def main(port: int, mlflow_port: int | None) -> None:
                 _server([*command, "--host", _HOST, "--port", str(ports[name])], environment, logs[name])
             )
             for name, command in commands.items()
+            if name in ports
         }
         starting = dict(ports)
         while not (ended := [name for name, server in servers.items() if server.poll() is not None]):

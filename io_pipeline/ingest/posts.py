@@ -28,8 +28,7 @@ def refresh_posts(lake: Lake, name: str) -> Manifest:
     with lake.home.lock("dump_files", name):
         manifest = Manifest(lake, campaign)
         if not manifest.is_current():
-            folder = lake.home.scratch / f"staging-{name}"
-            rmtree(folder, ignore_errors=True)
+            folder = lake.scratch / f"staging-{name}"
             try:
                 _Refresh(lake, campaign, manifest, folder).run()
             finally:

@@ -1,8 +1,10 @@
 """Runs the files in sql/ on in-memory DuckDB connections. Values reach SQL only as bound parameters."""
 
 import glob
+import os
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -35,8 +37,10 @@ def sql_fingerprint(*patterns: str) -> str:
 class Database:
     """One connection. Its views and variables are its own; macros and the memory limit are shared."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
+    def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+        self.connection, self._scratch = connection, scratch
+        self._held: list[str] = []
+        self.keeps: object = None
         connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
 
     @classmethod
@@ -47,20 +51,34 @@ class Database:
             "autoinstall_known_extensions": False,
             "enable_external_file_cache": False,
         }
-        database = cls(duckdb.connect(config=config))
+        database = cls(duckdb.connect(config=config), scratch)
         database.run("schema")
         for path in sorted(SQL_FOLDER.glob("macros/*.sql")):
             database.run(f"macros/{path.stem}")
         return database
 
     def session(self) -> "Database":
-        return Database(self.connection.cursor())
+        return Database(self.connection.cursor(), self._scratch)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.connection.close()
+        for link in self._held:
+            with suppress(FileNotFoundError):
+                os.unlink(link)  # noqa: PTH108
+
+    def _hold(self, file: Path) -> str:
+        """DuckDB opens a file anew for each scan. A second name for it keeps what another run replaces or deletes."""
+        link = f"{self._scratch}/{uuid.uuid4().hex}.parquet"
+        try:
+            os.link(file, link)
+        except OSError:
+            # The scratch folder is on another file system, or this one has no links.
+            return str(file)
+        self._held.append(link)
+        return link
 
     def run(self, name: str, **parameters: Any) -> duckdb.DuckDBPyConnection:
         return self.connection.execute(sql_text(name), parameters)
@@ -107,7 +125,7 @@ class Database:
     def attach(self, alias: str, files: Iterable[Path], like: str | None = None) -> None:
         """Read Parquet files as `alias`. With no files, that is the table in schema.sql named `alias` or `like`."""
         # DuckDB reads every path as a glob.
-        patterns = [glob.escape(str(file)) for file in files]
+        patterns = [glob.escape(self._hold(file)) for file in files]
         self.connection.execute(f"drop view if exists temp.{alias}")
         if patterns:
             self.bind(**{f"{alias}_files": patterns})

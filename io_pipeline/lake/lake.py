@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from io_pipeline.errors import UserError
@@ -10,6 +11,7 @@ from io_pipeline.lake.cells import DATA_NAME, Cell
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.files import read_yaml
 from io_pipeline.lake.home import Home
+from io_pipeline.lake.scratch import make_scratch
 from io_pipeline.settings import Overrides, parse_settings
 
 
@@ -28,14 +30,19 @@ class Lake:
             raise UserError(f"There is no campaign named {name!r} (registered: {known}).")
         return self.campaigns[name]
 
+    @cached_property
+    def scratch(self) -> Path:
+        return make_scratch(self.home, self)
+
     def connect(self) -> Database:
         """A new connection, for one thread."""
         with self._opening:
             if self._database is None:
-                if self.home.format_file.exists():
-                    self.home.scratch.mkdir(exist_ok=True)
-                self._database = Database.open(self.settings.lake.memory_limit, self.home.scratch)
-            return self._database.session()
+                self._database = Database.open(self.settings.lake.memory_limit, self.scratch)
+            session = self._database.session()
+        # The scratch folder lasts as long as the lake, so the lake must outlast its connections.
+        session.keeps = self
+        return session
 
     def cell(self, table: str, **keys: str) -> Cell:
         folder = self.home.lake.joinpath(table, *(f"{key}={value}" for key, value in keys.items()))

@@ -22,7 +22,7 @@ _TIES_PER_ACCOUNT = 50
 
 @dataclass(frozen=True)
 class Coordination:
-    # By node: evidence, coordination_score, p_value, is_coordinated, cluster and reason.
+    # By node: coordination_score, p_value, is_coordinated, cluster and reason.
     accounts: pd.DataFrame
     # One row per established tie: first, second, within_seconds, co_shares, expected and strength.
     ties: pd.DataFrame
@@ -65,10 +65,13 @@ def judge(ties: Ties, names: list[str], false_discovery_rate: float) -> Coordina
         frequency, _closeness_surprise(pooled[:, :-1], pooled[:, -1]) - np.log10(len(_CLOSE_BY_CHANCE))
     )
     p_values = special.exp10(-np.maximum(evidence, 0))
-    accounts = pd.DataFrame(
-        {"evidence": evidence, "coordination_score": 0.5 + np.arctan(evidence / 10) / np.pi, "p_value": p_values}
-    )
-    accounts["is_coordinated"] = stats.false_discovery_control(p_values) <= false_discovery_rate
+    is_coordinated = stats.false_discovery_control(p_values) <= false_discovery_rate
+    # An account that joins in only now and then proves nothing by itself, but ranks by how it sides with those that do.
+    support = np.bincount(ends["first"], ends["strength"] * is_coordinated[ends["second"]], size) + 0.3 * (
+        evidence + tests
+    ).clip(0)
+    scores = np.where(is_coordinated, 0.5 + np.arctan(evidence / 10) / np.pi, np.arctan(support / 10) / np.pi)
+    accounts = pd.DataFrame({"coordination_score": scores, "p_value": p_values, "is_coordinated": is_coordinated})
 
     established = ends[ends["strength"] - tests >= -np.log10(false_discovery_rate)]
     partners = established["first"].value_counts()

@@ -227,10 +227,10 @@ class VocabularySignal:
 
 @dataclass
 class CoordinationSignal:
-    """The evidence of coordination, which needs no fit."""
+    """The coordination score, which needs no fit. Past a point, more evidence only marks the most mechanical."""
 
-    evidence: np.ndarray
+    scores: np.ndarray
     family = "coordination"
 
     def logits(self, train: Part, scored: np.ndarray) -> np.ndarray:
-        return np.log1p(self.evidence[scored].clip(0, 30))
+        return self.scores[scored].clip(max=0.75)

@@ -17,8 +17,9 @@ from io_pipeline.evaluation.plots import as_png
 from io_pipeline.evaluation.results import Findings, Trial
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.processes import this_process
 from io_pipeline.tracking.artifacts import write_model, write_table
-from io_pipeline.tracking.store import experiment_id, open_client
+from io_pipeline.tracking.store import close_abandoned, experiment_id, mark_running, open_client
 
 # MLflow's limit on the length of a parameter.
 _MAX_PARAMETER_LENGTH = 6000
@@ -51,13 +52,16 @@ class Provenance:
 class StudyRun:
     def __init__(self, lake: Lake, study: str, name: str, provenance: Provenance) -> None:
         self.lake, self.provenance = lake, provenance
-        self.client, self.experiment = open_client(lake.home), experiment_id(lake.home, study)
+        self.client, self.experiment = open_client(lake), experiment_id(lake, study)
+        self._owner = {"target": name, "process": this_process()}
+        close_abandoned(lake, name)
+        self._marker = mark_running(lake.home, self.experiment, name)
         self.run_id = self._start(name, {}, {})
 
     def _start(self, name: str, parameters: Mapping[str, Any], tags: Mapping[str, str]) -> str:
         name += " (simulated)" if self.provenance.is_simulated else ""
         run_id = self.client.create_run(
-            self.experiment, tags={**self.provenance.tags, **tags}, run_name=name
+            self.experiment, tags={**self.provenance.tags, **self._owner, **tags}, run_name=name
         ).info.run_id
         values = {**self.provenance.parameters, **parameters}
         self.client.log_batch(
@@ -129,3 +133,5 @@ class StudyRun:
             self.client.set_terminated(run_id, "FAILED" if isinstance(error, Exception) else "KILLED")
             raise
         self.client.set_terminated(run_id)
+        if run_id == self.run_id:
+            self._marker.unlink(missing_ok=True)

@@ -1,44 +1,95 @@
-"""The home's embedded MLflow."""
+"""MLflow: the home's embedded store, or a tracking server."""
 
 import logging
+import sqlite3
+from contextlib import closing, suppress
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from io_pipeline.lake.files import write_text
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.processes import is_gone, this_process
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 
-def tracking_uri(home: Home) -> str:
+def embedded_uri(home: Home) -> str:
     return f"sqlite:///{quote((home.mlflow / 'mlflow.db').as_posix(), safe='/:')}"
 
 
 def run_url(lake: Lake, experiment: str, run_id: str) -> str:
-    return f"{lake.settings.tracking.ui_url.rstrip('/')}/#/experiments/{experiment}/runs/{run_id}"
+    settings = lake.settings.tracking
+    return f"{(settings.server or settings.ui_url).rstrip('/')}/#/experiments/{experiment}/runs/{run_id}"
+
+
+def open_client(lake: Lake) -> "MlflowClient":
+    return _client(lake.home, lake.settings.tracking.server)
 
 
 @cache
-def open_client(home: Home) -> "MlflowClient":
+def _client(home: Home, server: str) -> "MlflowClient":
     from mlflow import MlflowClient
 
     logging.getLogger("mlflow").setLevel(logging.ERROR)
+    if server:
+        return MlflowClient(server)
     home.mlflow.mkdir(parents=True, exist_ok=True)
     # Two processes that create the database at once corrupt it.
     with home.lock("mlflow"):
-        return MlflowClient(tracking_uri(home))
+        client = MlflowClient(embedded_uri(home))
+        _follow_move(home)
+        return client
 
 
-def experiment_id(home: Home, study: str) -> str:
-    client = open_client(home)
+def _follow_move(home: Home) -> None:
+    """MLflow stores absolute paths. In a moved home they lead nowhere, and in a copy to the original's files."""
+    here = (home.mlflow / "artifacts").as_uri()
+    with closing(sqlite3.connect(home.mlflow / "mlflow.db", timeout=60)) as database, database:
+        for experiment, name, location in database.execute(
+            "select experiment_id, name, artifact_location from experiments"
+        ).fetchall():
+            if location.endswith(f"/mlflow/artifacts/{name}") and location != (moved := f"{here}/{name}"):
+                database.execute(
+                    "update experiments set artifact_location = ? where experiment_id = ?", [moved, experiment]
+                )
+                database.execute(
+                    "update runs set artifact_uri = replace(artifact_uri, ?, ?) where experiment_id = ?",
+                    [location, moved, experiment],
+                )
+
+
+def experiment_id(lake: Lake, study: str) -> str:
+    client, home = open_client(lake), lake.home
     with home.lock("mlflow"):
         experiment = client.get_experiment_by_name(study)
         if experiment is None:
+            location = None if lake.settings.tracking.server else (home.mlflow / "artifacts" / study).as_uri()
             # Saying what kind it is makes the UI open on runs, not on language-model traces.
-            tags = {"mlflow.experimentKind": "custom_model_development"}
-            return client.create_experiment(study, (home.mlflow / "artifacts" / study).as_uri(), tags)
+            return client.create_experiment(study, location, {"mlflow.experimentKind": "custom_model_development"})
         if experiment.lifecycle_stage == "deleted":
             client.restore_experiment(experiment.experiment_id)
         return str(experiment.experiment_id)
+
+
+def mark_running(home: Home, experiment: str, target: str) -> Path:
+    """A file that says which process is logging a target. It outlives that process only if it is killed."""
+    marker = home.mlflow / "running" / f"{experiment}~{target}~{this_process()}"
+    write_text(marker, "")
+    return marker
+
+
+def close_abandoned(lake: Lake, own_target: str = "") -> None:
+    """End the runs of killed processes. Whoever holds a target's lock knows that its other processes are gone."""
+    for marker in (lake.home.mlflow / "running").glob("[!.]*~*~*"):
+        experiment, target, process = marker.name.split("~", 2)
+        if target == own_target or is_gone(process):
+            client = open_client(lake)
+            for run in client.search_runs([experiment], "attributes.status = 'RUNNING'"):
+                if (run.data.tags.get("process"), run.data.tags.get("target")) == (process, target):
+                    client.set_terminated(run.info.run_id, "KILLED")
+            with suppress(FileNotFoundError):
+                marker.unlink()

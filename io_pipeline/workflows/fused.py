@@ -118,7 +118,7 @@ class FusedScorer:
         for campaigns in ([self.collection], self.labelled):
             nodes, found = find_coordination(self.lake, campaigns, list(allowed))
             rows = self._rows_of(nodes)
-            evidence[rows[rows >= 0]] = found.accounts["evidence"][rows >= 0]
+            evidence[rows[rows >= 0]] = found.accounts["coordination_score"][rows >= 0]
         return kinds.CoordinationSignal(evidence)
 
     def _signals(self) -> dict[str, kinds.Signal]:

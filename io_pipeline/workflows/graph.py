@@ -1,7 +1,9 @@
 """The graph study and its two long searches."""
 
 import json
-from dataclasses import asdict
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -64,7 +66,7 @@ class GraphStudy(Study):
     def conduct(self, run: Recorder) -> "Findings":
         from io_pipeline.encodings.store import GRAPH_BOUND
         from io_pipeline.studies.graph.exchange import graph_to_frame
-        from io_pipeline.studies.graph.study import describe_data, table_2_findings, table_2_trials
+        from io_pipeline.studies.graph.study import all_tasks, describe_data, table_2_findings, table_2_trials
 
         settings, stored = self.lake.settings.graph, self.stored
         findings = table_2_findings(run.record(table_2_trials(self.bench, self.design, settings)), self.design)
@@ -78,11 +80,14 @@ class GraphStudy(Study):
         )
         findings.tables |= data.tables
         findings.figures |= data.figures
+        findings.facts["overlapping_tasks"] = [task.name for task in all_tasks(self.design, settings) if task.overlaps]
         if self.lake.settings.tracking.log_models:
             used = [name for name in settings.encodings if "joint" in settings.modes or name not in GRAPH_BOUND]
             run.mlflow.log_model_input(graph_to_frame(self.bench.encoded(used)))
         return findings
 
+
+class GraphSearch(GraphStudy):
     def resumable_fit(self, task: "Task", model: str, settings: GraphSettings) -> "Trial":
         """Each result is saved beside the graph as it comes, so an interrupted search goes on where it stopped."""
         from io_pipeline.evaluation.results import Trial
@@ -99,25 +104,39 @@ class GraphStudy(Study):
             write_text(path, json.dumps(asdict(self.bench.trial(task, model, "joint", settings, with_details=False))))
         return Trial(**read_json(path))
 
+    @abstractmethod
+    def trials(self, design: "Design") -> Iterator["Trial"]: ...
 
-class GraphSweeps(GraphStudy):
+    def fit_share(self, share: int, shares: int) -> None:
+        """Save the fits of every nth subtask."""
+        self.prepare()
+        list(self.trials(replace(self.design, share=slice(share, None, shares))))
+
+
+class GraphSweeps(GraphSearch):
     target = "graph_sweeps"
     sections = (*GraphStudy.sections, "sweeps")
 
+    def trials(self, design: "Design") -> Iterator["Trial"]:
+        from io_pipeline.studies.graph.searches import sweep_trials
+
+        return sweep_trials(self.resumable_fit, design, self.lake.settings.graph, self.lake.settings.sweeps)
+
     def conduct(self, run: Recorder) -> "Findings":
-        from io_pipeline.studies.graph.searches import sweep_findings, sweep_trials
+        from io_pipeline.studies.graph.searches import sweep_findings
 
-        settings = self.lake.settings
-        return sweep_findings(
-            run.record(sweep_trials(self.resumable_fit, self.design, settings.graph, settings.sweeps))
-        )
+        return sweep_findings(run.record(self.trials(self.design)))
 
 
-class GraphEncodingSearch(GraphStudy):
+class GraphEncodingSearch(GraphSearch):
     target = "graph_encoding_search"
 
-    def conduct(self, run: Recorder) -> "Findings":
-        from io_pipeline.studies.graph.searches import encoding_findings, encoding_trials
+    def trials(self, design: "Design") -> Iterator["Trial"]:
+        from io_pipeline.studies.graph.searches import encoding_trials
 
-        settings = self.lake.settings.graph
-        return encoding_findings(run.record(encoding_trials(self.resumable_fit, self.design, settings)), settings)
+        return encoding_trials(self.resumable_fit, design, self.lake.settings.graph)
+
+    def conduct(self, run: Recorder) -> "Findings":
+        from io_pipeline.studies.graph.searches import encoding_findings
+
+        return encoding_findings(run.record(self.trials(self.design)), self.lake.settings.graph)

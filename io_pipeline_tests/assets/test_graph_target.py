@@ -29,11 +29,11 @@ def space(simulated_dumps, tmp_path_factory):
 
 
 def artifact(space, run_id, path):
-    return open_client(space.home).download_artifacts(run_id, path, str(space.folder))
+    return open_client(space.lake()).download_artifacts(run_id, path, str(space.folder))
 
 
 def test_mlflow_has_a_parent_and_a_child_for_each_fit_linked_from_dagster(space):
-    client, facts = open_client(space.home), GraphStudy.cell_in(space.lake()).facts
+    client, facts = open_client(space.lake()), GraphStudy.cell_in(space.lake()).facts
     children = client.search_runs([facts["experiment"]], f"tags.mlflow.parentRunId = '{facts['run_id']}'")
     assert sorted(
         (run.data.params["task"], run.data.params["model"], run.data.params["variant"]) for run in children

@@ -21,7 +21,7 @@ from io_pipeline.studies.graph.trials import Bench
 
 
 def all_tasks(design: Design, settings: GraphSettings) -> list[Task]:
-    return [task for seed in settings.seeds for task in design.tasks(seed, settings)]
+    return [task for seed in settings.seeds for task in design.tasks(seed, settings)][design.share]
 
 
 def table_2_trials(bench: Bench, design: Design, settings: GraphSettings) -> Iterator[Trial]:

@@ -1,7 +1,7 @@
 """Tasks A and B, derived from the registered operations and releases."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,11 @@ class Task:
     validation: Part
     test: Part
 
+    @property
+    def overlaps(self) -> bool:
+        nodes = np.concatenate([self.train.nodes, self.validation.nodes, self.test.nodes])
+        return len(np.unique(nodes)) < len(nodes)
+
 
 @dataclass(frozen=True)
 class Design:
@@ -55,6 +60,8 @@ class Design:
     operations: list[Operation]
     controls: np.ndarray
     notes: list[str]
+    # Which of the subtasks of all seeds to run.
+    share: slice = field(default_factory=lambda: slice(None))
 
     def tasks(self, seed: int, settings: GraphSettings) -> list[Task]:
         """A1, B1, A2, B2 and so on. A and B of one operation share their validation and test sets."""

@@ -29,7 +29,7 @@ def space(simulated_dumps, tmp_path_factory):
 def table(space, name):
     run_id = AccountsStudy.cell_in(space.lake()).facts["run_id"]
     return pd.read_parquet(
-        open_client(space.home).download_artifacts(run_id, f"tables/{name}.parquet", str(space.folder))
+        open_client(space.lake()).download_artifacts(run_id, f"tables/{name}.parquet", str(space.folder))
     )
 
 

@@ -72,7 +72,7 @@ def test_lists_topics_and_importances_do_not_change_with_the_test_rows(space):
 def test_a_month_runs_by_itself_and_an_empty_one_does_not_fail(space):
     with Launcher(space.lake("content.tasks=2", "content.variations=")) as launcher:
         for month in ("2019-01", "2018-05"):
-            launcher.run("content_by_month", partition_key=month)
+            launcher.run("content_by_month", tags={"dagster/partition": month})
         assert launcher.instance.get_materialized_partitions(dg.AssetKey("content_months")) >= {"2019-01", "2018-05"}
     study, _ = prepared(space, "content.tasks=2", "content.variations=")
     assert {record["skipped"] for record in study.records("2019-01")} == {
@@ -86,7 +86,7 @@ def test_the_target_logs_all_five_tasks_with_months_as_steps(space):
     rows = space.frame("select * from metrics where study = 'content' and is_headline and metric = 'auc'")
     assert set(rows["task"]) == set("12345") and rows.groupby("task")["value"].mean()[["2", "4"]].min() > 0.6
     series = rows[(rows["task"] == "1") & rows["test_on"].str.contains("twitter")]
-    client = open_client(space.home)
+    client = open_client(space.lake())
     history = client.get_metric_history(series["run_id"].iloc[0], "test_auc")
     assert sorted((point.step, point.value) for point in history) == list(
         enumerate(series.sort_values("month")["value"])

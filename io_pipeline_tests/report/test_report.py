@@ -1,0 +1,89 @@
+"""A collection without labels, whose names and posts are hostile, through every way of reading its scores."""
+
+import csv
+
+import networkx as nx
+import pytest
+from selenium.webdriver.common.by import By
+
+import io_pipeline
+from io_pipeline_tests.browser import needs_browser, open_browser
+from io_pipeline_tests.workspace import Workspace
+
+TEXT = "</script><img src=x onerror=\"document.title='hacked'\"> \x1b[31m & more"
+TEAM = ["=cmd|'/c calc'!A1", "<b>bold</b>", "plain"]
+
+
+@pytest.fixture(scope="module")
+def space(tmp_path_factory):
+    space, start = Workspace(tmp_path_factory.mktemp("report")), 1551781237
+    rows = [
+        {"account_id": name, "account_name": f"@{name}\x02", "posted_at": start + day * 40_000 + 3 * place, "text": TEXT,
+         "urls": f'https://a.example/{day}"><i>x javascript:alert(1)'}
+        for day in range(20)
+        for place, name in enumerate(TEAM)
+    ]  # fmt: skip
+    rows += [
+        {"account_id": f"u{n % 60}", "posted_at": start + 997 * n, "text": "", "urls": f"https://b.example/{n}"}
+        for n in range(900)
+    ]
+    space.cli(
+        "add",
+        "new",
+        space.write("p.jsonl", [*rows, {"account_id": "x", "posted_at": "<u>never</u>"}]),
+        "--role",
+        "unlabelled",
+    )
+    assert "coordination, not attribution" in space.cli("run")
+    assert space.cli("report") == f"{space.home.reports / 'report.html'}\n"
+    return space
+
+
+def test_views_and_python(space):
+    home = io_pipeline.open_home(space.home.root)
+    assert sorted(
+        home.sql("select account_id from account_scores where flagged and cluster = ?", [1])["account_id"]
+    ) == sorted(TEAM)
+    assert len(home.view("account_scores")) == 63 and home.view("clusters")["accounts"].tolist() == [3]
+    evidence = home.explain("plain", TEAM[0])
+    assert evidence.co_shares["gap_seconds"].tolist() == [-6] * 20 and set(evidence.co_shares["text"]) == {TEXT}
+    assert evidence.ties[["co_shares", "within_seconds"]].to_numpy().tolist() == [[20, 10]]
+    assert all(home.view(name) is not None for name in home.views)
+
+
+def test_explain(space):
+    printed = space.cli("explain", "plain")
+    assert "Shared 20 things within 10 seconds" in printed and "a.example/0" in printed and "\x1b" not in printed
+    assert "shared nothing within 100 minutes" in space.cli("explain", "plain", "u1")
+    assert "No scored account" in space.cli("explain", "nobody", status=1)
+
+
+def test_exports_keep_text_as_text(space):
+    with (space.home.reports / "scores.csv").open(newline="") as file:
+        cells = [cell for row in csv.reader(file) for cell in row]
+    assert "'" + TEAM[0] in cells and not any(cell.startswith(("=", "@", "+", "-")) for cell in cells)
+    graph = nx.read_graphml(space.home.reports / "network.graphml")
+    assert sorted(nx.get_node_attributes(graph, "account_id").values()) == sorted(TEAM) and len(graph.edges) == 3
+
+
+@needs_browser
+def test_the_report_in_a_browser(space):
+    with open_browser() as browser:
+        browser.get((space.home.reports / "report.html").as_uri())
+
+        def found(selector):
+            return browser.find_elements(By.CSS_SELECTOR, selector)
+
+        assert {cell.text for cell in found("tr.account td:nth-child(2)")[:3]} == set(TEAM)
+        found("tr.account")[0].click()
+        assert found("blockquote")[0].get_attribute("textContent") == TEXT
+        assert browser.title == "io-pipeline report" and not found("b, i, u, blockquote img")
+        links = {link.get_attribute("href") for link in found("section a")}
+        assert links and all(link.startswith("https://a.example/") for link in links)
+        found("#accounts th")[6].click()
+        assert found("tr.account td:nth-child(7)")[0].text == "15"
+        found("button[data-cluster]")[0].click()
+        assert len(found("tr.account")) == 3
+        assert all(words in found("body")[0].text for words in ("lead for review, not proof", "unreadable time"))
+        assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+        assert not browser.get_log("browser")
