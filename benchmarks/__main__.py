@@ -1,4 +1,4 @@
-"""python -m benchmarks [NAME]...: runs the named benchmarks, by default all."""
+"""python -m benchmarks [NAME[:PART]]...: runs the named benchmarks, by default all, which takes hours."""
 
 import argparse
 import platform
@@ -21,6 +21,9 @@ NAMES = (
     "embedding",
     "scores_simulated",
     "scores_reddit",
+    "limits",
+    "commands",
+    "paper_scale",
 )
 
 if __name__ == "__main__":
@@ -30,7 +33,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
     print(f"{core_count()} cores, {platform.machine()}, Python {platform.python_version()}, seed {options.seed}")
     for name in options.names or NAMES:
+        name, *parts = name.split(":")
         module = import_module(f"benchmarks.{name}")
         print(f"\n{name}: {module.__doc__.splitlines()[0]}", flush=True)
         with TemporaryDirectory() as folder:
-            module.main(Path(folder), options.seed)
+            module.main(Path(folder), options.seed, *[parts] * bool(parts))

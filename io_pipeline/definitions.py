@@ -1,5 +1,6 @@
 """The Dagster definitions, for the UI, the command line and tests alike."""
 
+from collections.abc import Iterable
 from types import ModuleType
 
 import dagster as dg
@@ -66,9 +67,15 @@ def build_definitions(scheduler: str = "") -> dg.Definitions:
     )
 
 
-def build_job(name: str, scheduler: str) -> dg.JobDefinition:
+def narrowed(job: dg.JobDefinition, assets: Iterable[str]) -> dg.JobDefinition:
+    """To some of its assets, if any are named. Left to itself, Dagster would add their checks."""
+    keys = {dg.AssetKey(name) for name in assets}
+    return job.get_subset(asset_selection=keys, asset_check_selection=set()) if keys else job
+
+
+def build_job(name: str, assets: list[str], scheduler: str) -> dg.JobDefinition:
     """How a Dask worker comes by a job."""
-    return build_definitions(scheduler).resolve_job_def(name)
+    return narrowed(build_definitions(scheduler).resolve_job_def(name), assets)
 
 
 @dg.definitions

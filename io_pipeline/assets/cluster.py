@@ -1,6 +1,7 @@
 """Runs on a Dask cluster. Each run is one task, so campaigns, months and shares of a search spread over the workers."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -22,7 +23,10 @@ class _RunPerTask(DaskExecutor):
             None,
         )
         with Client(self.cluster_configuration["address"], set_as_default=False) as client:
-            yield from client.submit(query_on_dask_worker, [], *arguments, key=f"{run.job_name}-{run.run_id}").result()
+            # Bound beforehand, as Dask would look inside the arguments, which Dagster's records forbid.
+            yield from client.submit(
+                partial(query_on_dask_worker, [], *arguments), key=f"{run.job_name}-{run.run_id}"
+            ).result()
 
 
 def worker_count(scheduler: str) -> int:

@@ -71,9 +71,9 @@ graph_study = study_asset(
     "Every model on tasks A and B, with integrated gradients and the paper's figures.",
     encodings,
 )
-graph_sweeps = study_asset("graph_sweeps", GraphSweeps, "Results as gamma_max and k_top vary.", encodings)
-graph_encoding_search = study_asset(
-    "graph_encoding_search",
+censoring_sweeps = study_asset("censoring_sweeps", GraphSweeps, "Results as gamma_max and k_top vary.", encodings)
+encoding_search = study_asset(
+    "encoding_search",
     GraphEncodingSearch,
     "Table 2 with each model's encodings chosen on validation data.",
     encodings,

@@ -1,9 +1,10 @@
 """Starts the jobs from the command line, so that their runs show in the UI."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
-from typing import Any, Self
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from functools import cached_property, partial
+from multiprocessing import get_context
+from typing import Any, NamedTuple, Self
 
 import dagster as dg
 
@@ -11,12 +12,21 @@ from io_pipeline.assets.faults import SKIP_TAG
 from io_pipeline.assets.graph import SHARE_TAG
 from io_pipeline.assets.partitions import backfill_tags, range_tags, sync_campaigns
 from io_pipeline.assets.upkeep import PROCESS_TAG, close_abandoned_runs
-from io_pipeline.definitions import build_definitions, import_cluster
+from io_pipeline.definitions import build_definitions, import_cluster, narrowed
 from io_pipeline.errors import UserError
+from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.processes import this_process
 from io_pipeline.progress import say
+from io_pipeline.settings import Overrides
 from io_pipeline.workflows.content import ContentStudy
+
+
+class _Request(NamedTuple):
+    job: str
+    assets: list[str]
+    tags: dict[str, str]
+    news: str = ""
 
 
 class Launcher:
@@ -45,63 +55,70 @@ class Launcher:
             raise UserError(f"The Dask scheduler at {self.scheduler} has no workers.")
         return 2 * workers
 
-    def _each(self, start: Callable[[Any], None], items: Sequence[Any]) -> None:
-        if self._width == 1:
-            list(map(start, items))
+    def _run_all(self, requests: list[_Request]) -> None:
+        if self._width == 1 or len(requests) == 1:
+            for request in requests:
+                self.run(*request)
             return
-        with ThreadPoolExecutor(self._width) as pool:
-            list(pool.map(start, items))
+        # Processes, as Dagster cannot steer several runs from the threads of one.
+        with ProcessPoolExecutor(self._width, get_context("spawn")) as pool:
+            list(pool.map(partial(_run_apart, self.lake.home, self.lake.overrides), requests))
 
     def read(self, campaigns: list[str]) -> None:
-        def start(name: str) -> None:
-            say(f"Reading {name}")
-            self.run("read_dumps", tags={"dagster/partition": name})
-
-        self._each(start, campaigns)
+        self._run_all(
+            [_Request("read_dumps", [], {"dagster/partition": name}, f"Reading {name}") for name in campaigns]
+        )
 
     def backfill(self, stale: dict[str, dict[str, list[str]]]) -> None:
         """From each campaign's stale assets and months."""
-
-        def start(name: str) -> None:
-            say(f"Building the tables of {name}")
-            self.run("backfill", stale[name], backfill_tags(name, stale[name]))
-
-        self._each(start, list(stale))
+        self._run_all(
+            [
+                _Request("backfill", list(own), backfill_tags(name, own), f"Building the tables of {name}")
+                for name, own in stale.items()
+            ]
+        )
 
     def study(self, target: str, may_skip: bool) -> None:
-        tags = {SKIP_TAG: "true"} if may_skip else {}
+        tags, width = {SKIP_TAG: "true"} if may_skip else {}, self._width
         if target == "content" and (months := ContentStudy(self.lake).months()):
-            size = -(-len(months) // self._width)
+            size = -(-len(months) // width)
             spans = [months[first : first + size] for first in range(0, len(months), size)]
-            self._each(lambda span: self.run("content_by_month", tags=tags | range_tags(span[0], span[-1])), spans)
-        if target.startswith("graph_") and self._width > 1:
-            self._each(
-                lambda share: self.run("graph_search_fits", tags={SHARE_TAG: f"{target} {share} {self._width}"}),
-                range(self._width),
+            self._run_all([_Request("content_by_month", [], tags | range_tags(span[0], span[-1])) for span in spans])
+        if target.startswith("graph_") and width > 1:
+            self._run_all(
+                [_Request("graph_search_fits", [], {SHARE_TAG: f"{target} {share} {width}"}) for share in range(width)]
             )
         self.run(target, tags=tags)
 
-    def run(self, job: str, assets: Iterable[str] = (), tags: dict[str, str] | None = None) -> None:
+    def run(self, job: str, assets: Iterable[str] = (), tags: dict[str, str] | None = None, news: str = "") -> None:
+        if news:
+            say(news)
         options: dict[str, Any] = {
             "run_config": {
                 "resources": {"lake": {"config": {"home": str(self.lake.home.root), **self.lake.overrides}}},
                 "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
             },
             "instance": self.instance,
-            "asset_selection": [dg.AssetKey(name) for name in assets] or None,
             "tags": {**(tags or {}), PROCESS_TAG: this_process()},
             "raise_on_error": False,
         }
         if self.scheduler:
-            recipe = dg.build_reconstructable_job("io_pipeline.definitions", "build_job", (job, self.scheduler))
+            recipe = dg.build_reconstructable_job(
+                "io_pipeline.definitions", "build_job", (job, list(assets), self.scheduler)
+            )
             result: Any = dg.execute_job(recipe, **options)
         else:
-            result = self.definitions.resolve_job_def(job).execute_in_process(**options)
+            result = narrowed(self.definitions.resolve_job_def(job), assets).execute_in_process(**options)
         if not result.success:
             raise _fault(result.all_events)
         for check in result.get_asset_check_evaluations():
             if not check.passed and check.severity == dg.AssetCheckSeverity.ERROR:
                 raise UserError(f"The check {check.check_name} failed: {check.description}. Do not use these tables.")
+
+
+def _run_apart(home: Home, overrides: Overrides, request: _Request) -> None:
+    with Launcher(Lake(home, overrides)) as launcher:
+        launcher.run(*request)
 
 
 def _fault(events: Iterable[dg.DagsterEvent]) -> BaseException:

@@ -29,6 +29,8 @@ def backfill_tags(campaign: str, stale: dict[str, list[str]]) -> dict[str, str]:
 
 def selected_months(context: dg.AssetExecutionContext) -> dict[str, list[str]]:
     """The run's months, for each of its campaigns."""
+    if not (context.has_partition_key or context.has_partition_key_range):
+        raise dg.Failure("Choose a campaign and months: this asset is partitioned by both.", allow_retries=False)
     selected = defaultdict(list)
     for key in context.partition_keys:
         campaign, month = key.split("|")

@@ -36,14 +36,17 @@ def _requests(lake: Lake, seen: dict[str, list[str]], context: dg.SensorEvaluati
         step = seen[name][1] if seen.get(name, [""])[0] == files else "new"
         if step == "new" and not is_read:
             seen[name] = [files, "read"]
-            yield dg.RunRequest(job_name="read_dumps", partition_key=name, tags={_TAG: name})
+            yield dg.RunRequest(job_name="read_dumps", tags={_TAG: name, "dagster/partition": name})
         elif step in ("new", "read") and is_read:
             stale = stale_cells(lake, name, {"coordination"})
             seen[name] = [files, "built" if stale or step == "read" else "done"]
             if stale:
                 assets = [dg.AssetKey(asset) for asset in stale]
                 yield dg.RunRequest(
-                    job_name="backfill", asset_selection=assets, tags={_TAG: name, **backfill_tags(name, stale)}
+                    job_name="backfill",
+                    asset_selection=assets,
+                    asset_check_keys=[],
+                    tags={_TAG: name, **backfill_tags(name, stale)},
                 )
 
 

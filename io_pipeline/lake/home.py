@@ -21,6 +21,8 @@ MLFLOW_UI_VARIABLE = "IO_PIPELINE_MLFLOW_UI"
 _DAGSTER_YAML = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 # Each run uses every core.
 concurrency:
   runs:

@@ -82,7 +82,9 @@ def flag(
     needed = ceil(1 / rate) - 1
     edges = np.zeros(0)
     for bands in range(min(_MAX_BANDS, len(control_posts) // (3 * needed + 3)), 1, -1):
-        tried = np.unique(np.quantile(control_posts, np.arange(1, bands) / bands, method="lower"))
+        tried = np.setdiff1d(
+            np.quantile(control_posts, np.arange(1, bands) / bands, method="lower"), control_posts.max()
+        )
         if np.bincount(np.searchsorted(tried, control_posts), minlength=len(tried) + 1).min() >= needed:
             edges = tried
             break

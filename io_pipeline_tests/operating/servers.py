@@ -15,7 +15,7 @@ def free_ports(count):
     return ports
 
 
-def wait_for(condition, seconds=180):
+def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(OSError, urllib3.exceptions.HTTPError):

@@ -52,13 +52,17 @@ def test_backfill_run_twice_and_compare(space, simulated_dumps):
         )
         with open_browser() as browser:
 
-            def launch(job, config, tags=None):
-                options = f"config={quote(json.dumps(config))}&tags={quote(json.dumps(tags or []))}"
+            def launch(job, config, tags=()):
+                options = f"config={quote(json.dumps(config))}" + "".join(
+                    f"&tags[{n}][{part}]={quote(tag[part])}" for n, tag in enumerate(tags) for part in tag
+                )
                 browser.get(
                     f"{dagster}/locations/{location[0]['location']['name']}/jobs/{job}/playground/setup?{options}"
                 )
                 button = "//button[contains(., 'Launch Run') and not(@disabled)]"
-                wait_for(lambda: browser.find_elements(By.XPATH, button), 60)[0].click()
+                browser.execute_script(
+                    "arguments[0].click()", wait_for(lambda: browser.find_elements(By.XPATH, button), 60)[0]
+                )
                 wait_for(lambda: "/runs/" in browser.current_url, 60)
 
             def page_has(address, *words):

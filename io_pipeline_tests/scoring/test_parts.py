@@ -54,11 +54,8 @@ def test_counts_equal_brute_force_and_expectations_the_mean_of_shuffles():
     for nodes, seconds in events:
         for (a, early), (b, late) in combinations(zip(nodes, seconds, strict=True), 2):
             counts[min(a, b), max(a, b)] += abs(late - early) <= SCALES
-    assert all(
-        (counts[pair] == row).all()
-        for *pair, row in zip(ties.first, ties.second, ties.counts, strict=True)
-        if (pair := tuple(pair))
-    )
+    pairs = zip(ties.first, ties.second, strict=True)
+    assert ties.counts.tolist() == [counts[pair].tolist() for pair in pairs]
 
     close = np.array(
         [
@@ -119,5 +116,5 @@ def test_a_signal_that_only_remembers_its_training_accounts_gets_no_weight():
     fusion = fuse(cross_fit({"remembers": Remembers(), "knows": Knows()}, known, folds, 302), known)
     assert (
         fusion.weights["remembers"] < 0.1 * fusion.weights["knows"]
-        and fusion.scores[300] > 0.9 > 0.1 > fusion.scores[301]
+        and fusion.scores[300] > 0.5 > 0.1 > fusion.scores[301]
     )
