@@ -23,11 +23,32 @@ SHAPES = {
     "medium": (Simulation(accounts=2000, months=6, posts_per_month=50), _STUDIES),
     "large": (Simulation(accounts=20_000, months=6, posts_per_month=50), _STUDIES),
     "one huge campaign": (Simulation(accounts=20_000, months=3, posts_per_month=50, populations=(_PEOPLE,)), []),
-    "fifty campaigns": (Simulation(accounts=2000, months=2, populations=tuple(replace(_PEOPLE, campaign=f"c{n}", share=0.02) for n in range(50))), []),
-    "120 sparse months": (Simulation(accounts=40, months=120, posts_per_month=3, first_month="2012-01", populations=(_PEOPLE,)), []),
-    "viral burst": (Simulation(accounts=20_000, months=1, posts_per_month=5, viral_shares=10_000, populations=(_PEOPLE,)), []),
-    "long Reddit texts": (Simulation(accounts=4000, months=3, words_per_post=300, populations=tuple(one for one in STANDARD if one.platform == "reddit")), _STUDIES[1:]),
-}  # fmt: skip
+    "fifty campaigns": (
+        Simulation(
+            accounts=2000,
+            months=2,
+            populations=tuple(replace(_PEOPLE, campaign=f"c{n}", share=0.02) for n in range(50)),
+        ),
+        [],
+    ),
+    "120 sparse months": (
+        Simulation(accounts=40, months=120, posts_per_month=3, first_month="2012-01", populations=(_PEOPLE,)),
+        [],
+    ),
+    "viral burst": (
+        Simulation(accounts=20_000, months=1, posts_per_month=5, viral_shares=10_000, populations=(_PEOPLE,)),
+        [],
+    ),
+    "long Reddit texts": (
+        Simulation(
+            accounts=4000,
+            months=3,
+            words_per_post=300,
+            populations=tuple(one for one in STANDARD if one.platform == "reddit"),
+        ),
+        _STUDIES[1:],
+    ),
+}
 
 
 def show(label, measured):

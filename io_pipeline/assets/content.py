@@ -1,6 +1,7 @@
 """The target `content`."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import dagster as dg
 
@@ -13,6 +14,9 @@ from io_pipeline.assets.tables import account_activity, cell_asset, posts, url_s
 from io_pipeline.progress import track
 from io_pipeline.workflows.content import ContentStudy
 
+# With any other type, Dagster would try to store one output for a whole range of months.
+_NOTHING: Any = dg.Nothing
+
 post_features = cell_asset(
     "post_features",
     "One row per post and URL: the features that need no training.",
@@ -23,7 +27,7 @@ post_features = cell_asset(
 
 @dg.asset(
     deps=[post_features, account_activity], group_name="content", kinds={"scikitlearn"}, output_required=False,
-    dagster_type=dg.Nothing, partitions_def=MONTHS, backfill_policy=dg.BackfillPolicy.single_run(),
+    dagster_type=_NOTHING, partitions_def=MONTHS, backfill_policy=dg.BackfillPolicy.single_run(),
 )  # fmt: skip
 def content_months(context: dg.AssetExecutionContext, lake: LakeResource) -> Iterator[dg.Output[None]]:
     """One month's classifiers for tasks 1 to 5 and their variations. A month without both classes is skipped."""

@@ -103,9 +103,8 @@ class Launcher:
             "raise_on_error": False,
         }
         if self.scheduler:
-            recipe = dg.build_reconstructable_job(
-                "io_pipeline.definitions", "build_job", (job, list(assets), self.scheduler)
-            )
+            arguments: Any = (job, list(assets), self.scheduler)
+            recipe = dg.build_reconstructable_job("io_pipeline.definitions", "build_job", arguments)
             result: Any = dg.execute_job(recipe, **options)
         else:
             result = narrowed(self.definitions.resolve_job_def(job), assets).execute_in_process(**options)

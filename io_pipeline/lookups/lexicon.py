@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from io_pipeline.lake.files import fingerprint
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def _rows(package: str, file: str) -> list[list[str]]:
     """Only the packages' word lists are used, as their code handles one text at a time."""
-    text = distribution(package).locate_file(f"{package}/{file}").read_text(encoding="utf-8")
+    text = Path(str(distribution(package).locate_file(f"{package}/{file}"))).read_text(encoding="utf-8")
     return [line.split("\t") for line in text.splitlines() if line.strip()]
 
 

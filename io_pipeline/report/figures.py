@@ -47,7 +47,8 @@ def network_picture(scores: pd.DataFrame, ties: pd.DataFrame) -> Figure | None:
     near = ties[ties["account_a"].isin(drawn["account_id"]) & ties["account_b"].isin(drawn["account_id"])]
     graph, clusters = tie_network(scores, near), drawn.groupby(["campaign", "cluster"])
     graph.add_nodes_from(drawn.index)
-    graph, columns, places = graph.subgraph(drawn.index), min(len(clusters), 6), {}
+    graph, columns = graph.subgraph(drawn.index), min(len(clusters), 6)
+    places: dict[int, np.ndarray] = {}
     figure, (axes,) = panels(width=max(4, 2 * columns), height=0.5 + 2 * ceil(len(clusters) / columns))
     for number, ((campaign, cluster), members) in enumerate(clusters):
         centre = np.array([number % columns, -(number // columns)]) * 2.8

@@ -181,7 +181,8 @@ class VocabularySignal:
 
     def __init__(self, posts: SampledPosts) -> None:
         rows, self.has_posts = Rows(posts.table), np.diff(posts.by_account.indptr) > 0
-        self.counts, self.terms = [], []
+        self.counts: list[sparse.csr_array] = []
+        self.terms: list[str] = []
         for column, form in {"words": "“{}”", "hashtags": "#{}", "subreddit": "r/{}", "domain": "{}"}.items():
             if column not in posts.tainted and len((terms := rows.terms(column)).keys):
                 known = terms.top(len(terms.texts)).sort_values()

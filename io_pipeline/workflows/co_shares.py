@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import pandas as pd
 import pyarrow as pa
@@ -27,7 +27,7 @@ KINDS: tuple[str, ...] = get_args(SharedKind)
 
 def _month_cell(lake: Lake, campaigns: list[str], kinds: list[str], month: str) -> Cell:
     settings = lake.settings.scores
-    options = {
+    options: dict[str, Any] = {
         "kinds": [KINDS.index(kind) + 1 for kind in kinds],
         "excluded": lake.settings.coordination.exclude_urls,
         "fast_repost_seconds": settings.fast_repost_seconds,

@@ -42,7 +42,11 @@ profile as (
             ]),
             (coalesce(last_posted_at, 'infinity'), campaign, follower_count)
         )
-    from (select * from profiles union all by name select * from account_habits)
+    from (
+        select * from profiles
+        union all by name
+        select * from account_habits
+    )
     group by all
 ),
 

@@ -8,7 +8,10 @@ with counts as (
         count(*) as uses
     from (select platform, account_id, unnest(words_in(plain_text(text))) as word from posts)
     inner join flags using (platform, account_id)
-    anti join (select word from lexicon where is_stop_word or is_function_word) using (word)
+    anti join (
+        select word from lexicon
+        where is_stop_word or is_function_word
+    ) using (word)
     where word not in ('@user', 'rt')
     group by all
 ),
@@ -34,7 +37,10 @@ select
     round(sum(weight) / any_value(accounts), 9) as tf_idf,
     row_number() over (partition by is_flagged order by tf_idf desc, word asc) as rank
 from normalised
-inner join (select is_flagged, count(*) as accounts from flags group by all) using (is_flagged)
+inner join (
+    select is_flagged, count(*) as accounts from flags
+    group by all
+) using (is_flagged)
 group by is_flagged, word
 qualify rank <= 15
 order by is_flagged desc, rank asc

@@ -32,7 +32,11 @@ vocabulary as (
         word is not null and regexp_matches(token, '[.!?…。؟][''"’”)]*$') as ends_sentence,
         coalesce(is_stop_word, false) as is_stop_word,
         coalesce(is_function_word, false) as is_function_word
-    from (select token, word_of(token) as word from (select distinct token from uses where not contains(token, '://')))
+    from (select token, word_of(
+        token) as word from (
+        select distinct token from uses
+        where not contains(token, '://')
+    ))
     left join lexicon using (word)
 ),
 

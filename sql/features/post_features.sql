@@ -24,7 +24,10 @@ links as (
     select
         url,
         regexp_extract(url, '^[^/:?#]*') as url_host
-    from (select distinct url from url_shares where domain is not null)
+    from (
+        select distinct url from url_shares
+        where domain is not null
+    )
 ),
 
 -- A list's entry covers its subdomains, and may be limited to a path.

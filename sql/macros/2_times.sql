@@ -13,8 +13,10 @@ create macro from_epoch(number) as try(make_timestamp(1000000 * floor(
 create macro parse_date(raw, date_order) as case
     when not has_two_orders(raw)
         then try_strptime(
-            regexp_replace(regexp_replace(raw, '^[A-Za-z]+day,? |^(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ', ''),
-            '[\s,./-]+', ' ', 'g'),
+            regexp_replace(
+                regexp_replace(raw, '^[A-Za-z]+day,? |^(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ', ''),
+                '[\s,./-]+', ' ', 'g'
+            ),
             ['%Y %m %d', '%d %b %y', '%d %b %Y', '%d %B %Y', '%b %d %Y', '%B %d %Y']
         )
     when date_order = 'day-first'
@@ -59,7 +61,8 @@ create macro parse_time(raw, date_order) as case
 end;
 
 create macro stated_precision(raw) as case
-    when regexp_matches(raw, '(^|[ T])\d{1,2}:\d\d:\d\d|^\s*[\d.,]{9,}([eE]\+?\d+)?\s*$')
+    when
+        regexp_matches(raw, '(^|[ T])\d{1,2}:\d\d:\d\d|^\s*[\d.,]{9,}([eE]\+?\d+)?\s*$')
         and not regexp_full_match(raw, '\s*\d+\.\d+\.\d+\s*')
         then 'second'
     when contains(raw, ':') then 'minute'

@@ -5,7 +5,8 @@ with gaps as (
         account_id,
         kind,
         posted_at,
-        date_diff('second', lag(posted_at) over (partition by platform, account_id order by posted_at), posted_at) as gap
+        date_diff('second', lag(posted_at) over (partition by platform, account_id order by posted_at), posted_at)
+            as gap
     from posts
     where account_id is not null
 )

@@ -18,7 +18,9 @@ select
     case when is_repost or is_reply then snowflake(story_second, story) end as other_post_id,
     case when is_repost or is_reply then story_author::varchar end as other_account_id,
     concat(
-        case when is_repost then 'RT @sim_' || story_author || ': ' when is_reply then '@sim_' || story_author || ' ' end,
+        case
+            when is_repost then 'RT @sim_' || story_author || ': ' when is_reply then '@sim_' || story_author || ' '
+        end,
         sentence,
         ' #' || nullif(array_to_string(hashtags, ' #'), ''),
         case when link is not null then ' https://t.co/' || md5(link)[:10] end

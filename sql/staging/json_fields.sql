@@ -20,7 +20,7 @@ select
                 ),
                 chr(1),
                 '\ufffd'
-            ).replace(chr(0), '\u0000'),
+            ).replace (chr(0), '\u0000'),
             $shape
         ))
     ) as fields

@@ -17,7 +17,7 @@ copies as (
 winners as (
     select distinct on (post_key, posted_at) *
     from copies
-    order by post_key, posted_at, account_id nulls last, length(text) desc nulls last, copies
+    order by post_key asc, posted_at asc, account_id asc nulls last, length(text) desc nulls last, copies
 ),
 
 merged as (

@@ -18,5 +18,8 @@ select
     source,
     row_count,
     digest,
-    (select coalesce(sum(repeats.copies), 0) from repeats where repeats.source = held.source) as duplicates
+    (
+        select coalesce(sum(repeats.copies), 0) from repeats
+        where repeats.source = held.source
+    ) as duplicates
 from held

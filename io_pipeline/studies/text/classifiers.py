@@ -15,7 +15,7 @@ from io_pipeline.studies.text.encoder import Encoder
 def frozen_scores(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray, inverse_penalty: float) -> np.ndarray:
     """Logistic regressions with scikit-learn's objective, all at once, so that a step is one matrix product."""
     x = torch.cat([torch.from_numpy(vectors).float(), torch.ones(len(vectors), 1)], dim=1)
-    is_used = weights.any(axis=1)
+    is_used = np.flatnonzero(weights.any(axis=1))
     used, y, w = x[is_used], torch.tensor(labels[is_used, None]).float(), torch.tensor(weights[is_used]).float()
     penalty = torch.cat([torch.full((vectors.shape[1],), 1 / inverse_penalty), torch.zeros(1)])[:, None]
     # Coordinates in which each objective is nearly round. They speed the search and do not move its end.

@@ -40,8 +40,8 @@ def trials_of(outcomes: list[Outcome], campaigns: str, settings: TextSettings) -
 def text_findings(outcomes: list[Outcome], audit: pd.DataFrame | None, settings: TextSettings) -> Findings:
     by_keys, rows = {(one.split, one.training, one.masking): one.metrics for one in outcomes}, []
     for (split, training, masking), metrics in by_keys.items():
-        accuracies = (by_keys[split, training, one]["accuracy"].to_numpy() for one in ("unmasked", "masked"))
-        t, p = paired_t_test(*accuracies, test_to_train=1 / (settings.folds - 1))
+        unmasked, masked = (by_keys[split, training, one]["accuracy"].to_numpy() for one in ("unmasked", "masked"))
+        t, p = paired_t_test(unmasked, masked, test_to_train=1 / (settings.folds - 1))
         rows.append(
             {"split": split, "training": training, "masking": masking}
             | {name: with_spread(metrics[name].mean(), metrics[name].std()) for name in _FIGURES}
@@ -68,7 +68,8 @@ def text_findings(outcomes: list[Outcome], audit: pd.DataFrame | None, settings:
         (audit["training"] == default_training(outcomes)) & (audit["subset"] == ALL) & (audit["group"] != REFERENCE)
     ]
     unfair = [
-        f"{row['group']} ({row['masking']}) is falsely flagged at {row['false_positive_rate']:.1%}, {row['ratio']:.2f} times the reference's rate."
+        f"{row['group']} ({row['masking']}) is falsely flagged at {row['false_positive_rate']:.1%}, "
+        f"{row['ratio']:.2f} times the reference's rate."
         for row in main[main["ratio"] > settings.max_rate_ratio].to_dict("records")
     ]
     findings.facts["unfair"] = unfair

@@ -86,7 +86,8 @@ def test_false_positives_are_counted_on_controls_that_no_model_saw(space, monkey
 
 def test_characteristics_equal_counts_on_the_posts(space):
     [expected] = space.rows(
-        "select avg((client in ('TweetDeck', 'Hootsuite', 'dlvr.it', 'IFTTT'))::int), avg(is_repost::int) from posts where campaign = 'sim-amber-1'"
+        "select avg((client in ('TweetDeck', 'Hootsuite', 'dlvr.it', 'IFTTT'))::int), avg(is_repost::int) "
+        "from posts where campaign = 'sim-amber-1'"
     )
     assert tuple(
         table(space, "campaign_shares").set_index("campaign").loc["sim-amber-1", ["scheduled_share", "retweet_share"]]
