@@ -1,6 +1,7 @@
 """Threads for work that releases the interpreter lock: DuckDB, Arrow and numba kernels."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,9 +9,12 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_this_thread = threading.local()
 
 
 def core_count() -> int:
+    if getattr(_this_thread, "has_one_core", False):
+        return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -27,3 +31,18 @@ def ordered_map(
                 yield in_flight.popleft().result()
         while in_flight:
             yield in_flight.popleft().result()
+
+
+def map_one_core_each(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """For fits too small to share out: the numerical libraries' own threads would mostly wait for each other."""
+    from threadpoolctl import ThreadpoolController
+
+    libraries = ThreadpoolController()
+
+    def confine() -> None:
+        _this_thread.has_one_core = True
+        # OpenMP's limit is the calling thread's own, while that of BLAS is the process's.
+        libraries.limit(limits=1, user_api="openmp")
+
+    with libraries.limit(limits=1, user_api="blas"), ThreadPoolExecutor(core_count(), initializer=confine) as pool:
+        return list(pool.map(function, items))

@@ -11,6 +11,7 @@ import dagster as dg
 from io_pipeline.assets.faults import SKIP_TAG
 from io_pipeline.assets.graph import SHARE_TAG
 from io_pipeline.assets.partitions import backfill_tags, range_tags, sync_campaigns
+from io_pipeline.assets.storage import open_instance
 from io_pipeline.assets.upkeep import PROCESS_TAG, close_abandoned_runs
 from io_pipeline.definitions import build_definitions, import_cluster, narrowed
 from io_pipeline.errors import UserError
@@ -35,7 +36,7 @@ class Launcher:
         lake.home.create()
         # Two processes that create Dagster's databases at once get in each other's way.
         with lake.home.lock("dagster"):
-            self.instance = dg.DagsterInstance.from_config(str(lake.home.dagster))
+            self.instance = open_instance(lake.home)
             sync_campaigns(lake, self.instance)
             close_abandoned_runs(lake, self.instance)
         self.definitions = build_definitions(self.scheduler)

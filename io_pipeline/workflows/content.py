@@ -97,7 +97,7 @@ class ContentStudy(Study):
 
             from io_pipeline.studies.content.trials import month_records
 
-            records = list(month_records(self.rows(window), month, self.plan, settings))
+            records = month_records(self.rows(window), month, self.plan, settings)
             pq.write_table(pa.table({"record": pa.array(map(json.dumps, records), pa.string())}), target)
             return {"rows": len(records), "skipped": sum("skipped" in record for record in records)}
 

@@ -53,8 +53,9 @@ def test_events(space):
         space.lake(), space.write("e.csv", "Event;Date;Significance\na;25/03/2016;2,5\nb;01/04/2016;1\nc;2016-05;4\n")
     )
     assert events.to_numpy().tolist() == [["2016-03", 2.5], ["2016-04", 1], ["2016-05", 4]]
-    with pytest.raises(UserError, match="fits two orders"):
-        read_events(space.lake(), space.write("e.csv", "date\n01/04/2016\n"))
+    for date in ("01/04/2016", "42461", "2016", "20160401"):
+        with pytest.raises(UserError, match="unreadable or fits two orders"):
+            read_events(space.lake(), space.write("e.csv", f"date\n{date}\n"))
 
 
 def test_the_near_misses_of_table_ii():

@@ -1,13 +1,17 @@
 """Runs one month's experiments. Each fit, or refusal, becomes one record."""
 
+import warnings
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from sklearn.exceptions import ConvergenceWarning
 
 from io_pipeline.evaluation.metrics import binary_metrics
+from io_pipeline.parallel import core_count, map_one_core_each
 from io_pipeline.settings import ContentSettings
 from io_pipeline.studies.content.features import GROUPS, FeatureBuilder, names_of
 from io_pipeline.studies.content.models import MODELS
@@ -24,6 +28,7 @@ LADDER = {
 }
 # The share of IO test rows with each, for the regression.
 STYLES = ("reposts", "replies", "hashtags", "mentions", "local_news")
+_ROWS_IN_FLIGHT = 400_000
 
 
 def feature_sets(experiment: Experiment, settings: ContentSettings) -> dict[str, set[str]]:
@@ -38,35 +43,41 @@ def feature_sets(experiment: Experiment, settings: ContentSettings) -> dict[str,
     return {variant: groups - barred for variant, groups in sets.items()}
 
 
-def month_records(table: pa.Table, month: str, plan: Plan, settings: ContentSettings) -> Iterator[dict[str, Any]]:
+def month_records(table: pa.Table, month: str, plan: Plan, settings: ContentSettings) -> list[dict[str, Any]]:
     """`table` has the rows of the month, and of as many earlier ones as the experiments train on."""
     posts = table.select(["campaign", "platform", "account_id", "posted_at", "post_key"]).to_pandas()
     labels = (~posts["campaign"].isin(plan.controls)).to_numpy(np.int64)
     keys = posts["post_key"].to_numpy()
-    for seed in settings.seeds:
-        splitter = Splitter(posts, seed, settings)
-        for experiment in plan.experiments(month):
-            split = splitter.split(experiment)
-            record: dict[str, Any] = {
-                "task": experiment.task,
-                "variant": experiment.variant,
-                "operation": experiment.operation,
-                "platform": experiment.test.platform,
-                "train_on": experiment.train.label,
-                "test_on": experiment.test.label,
-                "month": month,
-                "start": f"{experiment.test.start:%Y-%m-%d}",
-                "seed": seed,
-                "counts": {
-                    f"{side}_{name}_posts": len(np.unique(keys[rows[labels[rows] == label]]))
-                    for side, rows in (("train", split.train), ("test", split.test))
-                    for name, label in (("io", 1), ("control", 0))
-                },
-            }
-            if reason := _shortage(record["counts"], settings):
-                yield from ({**record, "model": model, "skipped": reason} for model in settings.models)
-            else:
-                yield from (record | result for result in _fits(table, labels, split, experiment, seed, settings))
+
+    def records(work: tuple[int, Experiment, Split]) -> list[dict[str, Any]]:
+        seed, experiment, split = work
+        record: dict[str, Any] = {
+            "task": experiment.task,
+            "variant": experiment.variant,
+            "operation": experiment.operation,
+            "platform": experiment.test.platform,
+            "train_on": experiment.train.label,
+            "test_on": experiment.test.label,
+            "month": month,
+            "start": f"{experiment.test.start:%Y-%m-%d}",
+            "seed": seed,
+            "counts": {
+                f"{side}_{name}_posts": len(np.unique(keys[rows[labels[rows] == label]]))
+                for side, rows in (("train", split.train), ("test", split.test))
+                for name, label in (("io", 1), ("control", 0))
+            },
+        }
+        if reason := _shortage(record["counts"], settings):
+            return [{**record, "model": model, "skipped": reason} for model in settings.models]
+        return [record | result for result in _fits(table, labels, split, experiment, seed, settings)]
+
+    splitters = {seed: Splitter(posts, seed, settings) for seed in settings.seeds}
+    works = [(seed, one, splitter.split(one)) for seed, splitter in splitters.items() for one in plan.experiments(month)]
+    largest = max((len(split.train) + len(split.test) for _, _, split in works), default=0)
+    is_side_by_side = "forest" not in settings.models and largest * core_count() <= _ROWS_IN_FLIGHT
+    # Threads would undo each other's filters.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return list(chain.from_iterable(map_one_core_each(records, works) if is_side_by_side else map(records, works)))
 
 
 def _shortage(counts: dict[str, int], settings: ContentSettings) -> str | None:
