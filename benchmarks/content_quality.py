@@ -51,4 +51,4 @@ def main(folder, seed):
     results = pd.concat([results, pd.DataFrame(yardstick(study, results))], ignore_index=True)
     by_year = pd.concat([results.assign(year=results["month"].str[:4]), results.assign(year="all")])
     table = by_year.pivot_table("macro_f1", ["task", "year"], "model")
-    print(np.round(table, 3).assign(months=by_year.groupby(["task", "year"])["month"].nunique()).to_string())
+    print(np.round(table, 4).assign(months=by_year.groupby(["task", "year"])["month"].nunique()).to_string())

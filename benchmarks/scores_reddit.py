@@ -1,5 +1,8 @@
 """Real Reddit accounts, each fifth held out in turn and scored as an unlabelled campaign."""
 
+from itertools import product
+from zlib import crc32
+
 import numpy as np
 import pandas as pd
 from scipy.stats import binom
@@ -13,7 +16,7 @@ import io_pipeline
 from benchmarks.real_data import REDDIT, is_present
 from benchmarks.timing import lake_of
 from io_pipeline.evaluation.metrics import binary_metrics, recall_at
-from io_pipeline.ingest.tables import refresh_months
+from io_pipeline.ingest.tables import CELL_TABLES, refresh_months
 from io_pipeline.workflows.campaigns import bring_in
 from io_pipeline.workflows.scores import Scoring
 
@@ -39,8 +42,8 @@ def main(folder, seed):
         return
     whole = lake_of(folder / "whole", REDDIT)
     bring_in(whole, list(REDDIT))
-    for name in REDDIT:
-        refresh_months(whole, "url_shares", name, whole.months(name))
+    for name, table in product(REDDIT, CELL_TABLES):
+        refresh_months(whole, table, name, whole.months(name))
     accounts, parts = io_pipeline.open_home(whole.home.root).sql(_ACCOUNTS), []
     for fold, (train, test) in enumerate(
         StratifiedKFold(5, shuffle=True, random_state=seed).split(accounts, accounts["is_io"])
@@ -60,13 +63,16 @@ def main(folder, seed):
         )
     results = pd.concat(parts)
     labels, controls = results["is_io"].to_numpy(), results[~results["is_io"]]
-    for name in ("score", "yardstick"):
-        metrics, recall = (
-            binary_metrics(labels, results[name].to_numpy()),
-            recall_at(labels, results[name].to_numpy(), 0.01),
-        )
+    # The signals were designed with an eye on the other half alone.
+    is_untouched = results["account_id"].map(lambda name: crc32(name.encode()) % 2 == 1)
+    for (part, rows), name in product(
+        {"all": results, "untouched half": results[is_untouched]}.items(), ("score", "yardstick")
+    ):
+        truth, scores = rows["is_io"].to_numpy(), rows[name].to_numpy()
+        metrics = binary_metrics(truth, scores)
         print(
-            f"  {name}: AUC {metrics['auc']:.4f}, average precision {metrics['average_precision']:.4f}, recall at 1% {recall:.4f}"
+            f"  {part}, {name}: AUC {metrics['auc']:.4f}, average precision {metrics['average_precision']:.4f}, "
+            f"recall at 1% {recall_at(truth, scores, 0.01):.4f}"
         )
     low, high = binom.interval(0.95, len(controls), 0.01)
     print(

@@ -16,11 +16,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 
+from io_pipeline.scoring.calendar import calendar_terms
 from io_pipeline.settings import ContentSettings, GraphSettings
 from io_pipeline.studies.accounts.models import AccountModel, usable_features
 from io_pipeline.studies.content.features import GROUPS, STORED, FeatureBuilder
 from io_pipeline.studies.content.models import Stacked
 from io_pipeline.studies.content.rows import Rows
+from io_pipeline.studies.content.terms import Terms
 from io_pipeline.studies.graph.detector import Detector
 from io_pipeline.studies.graph.features import EncodedGraph
 from io_pipeline.studies.graph.tasks import Part
@@ -28,6 +30,7 @@ from io_pipeline.studies.graph.tasks import Part
 _TREES = 300
 _TRAINING_POSTS, _POSTS_JUDGED = 12_000, 30
 _MAX_TERMS = 100_000
+_TERM_FORMS = {"words": "“{}”", "hashtags": "#{}", "subreddit": "r/{}", "domain": "{}"}
 
 
 class Signal(Protocol):
@@ -175,19 +178,25 @@ class PostSignal:
 
 
 class VocabularySignal:
-    """A linear model of all the words, hashtags, subreddits and domains of an account."""
+    """A linear model of all the words, hashtags, subreddits and domains of an account, and of when it posts.
+
+    `shared_months` are those that both classes cover: any other date would name a class by how it was collected.
+    """
 
     family = "content"
 
-    def __init__(self, posts: SampledPosts) -> None:
-        rows, self.has_posts = Rows(posts.table), np.diff(posts.by_account.indptr) > 0
+    def __init__(self, posts: SampledPosts, shared_months: set[str]) -> None:
+        self.has_posts = np.diff(posts.by_account.indptr) > 0
         self.counts: list[sparse.csr_array] = []
         self.terms: list[str] = []
-        for column, form in {"words": "“{}”", "hashtags": "#{}", "subreddit": "r/{}", "domain": "{}"}.items():
-            if column not in posts.tainted and len((terms := rows.terms(column)).keys):
+        columns = {name: posts.table[name] for name in _TERM_FORMS if name not in posts.tainted}
+        if "post_timing" not in posts.tainted:
+            columns |= calendar_terms(posts.table, shared_months)
+        for name, column in columns.items():
+            if len((terms := Terms.of(column)).keys):
                 known = terms.top(len(terms.texts)).sort_values()
                 self.counts.append(posts.by_account @ terms.counts(known.index))
-                self.terms += map(form.format, known)
+                self.terms += map(_TERM_FORMS.get(name, "{}").format, known)
 
     def _fitted(self, train: Part) -> tuple[sparse.csr_array, LogisticRegression]:
         blocks = []

@@ -67,6 +67,11 @@ class FusedScorer:
         """Each of the frame's accounts as a row of `accounts`, or -1."""
         return pd.MultiIndex.from_frame(self.accounts[KEYS]).get_indexer(pd.MultiIndex.from_frame(frame[KEYS]))
 
+    def _months_of(self, role: str) -> set[str]:
+        held = set(self.accounts["campaign"])
+        names = (name for name in self.labelled if name in held and self.lake.campaigns[name].role == role)
+        return {month for name in names for month in self.lake.months(name)}
+
     def _sampled_posts(self) -> kinds.SampledPosts:
         """Each account's posts with the smallest hashes, gathered a month at a time."""
         parts: list[pa.Table] = []
@@ -142,7 +147,7 @@ class FusedScorer:
         if "content" not in self.tainted:
             signals |= {
                 "posts": kinds.PostSignal(posts, self.lake.settings.content, seed),
-                "vocabulary": kinds.VocabularySignal(posts),
+                "vocabulary": kinds.VocabularySignal(posts, self._months_of("io") & self._months_of("control")),
             }
         if "graph" not in self.tainted:
             signals["graph"] = self._graph_signal()

@@ -3,9 +3,11 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import stats
 
+from io_pipeline.scoring.calendar import calendar_terms
 from io_pipeline.scoring.coordination import judge
 from io_pipeline.scoring.fusion import assign_folds, cross_fit, flag, fuse
 from io_pipeline.scoring.near_duplicates import text_keys
@@ -118,3 +120,19 @@ def test_a_signal_that_only_remembers_its_training_accounts_gets_no_weight():
         fusion.weights["remembers"] < 0.1 * fusion.weights["knows"]
         and fusion.scores[300] > 0.5 > 0.1 > fusion.scores[301]
     )
+
+
+def test_calendar_terms_name_a_date_only_in_the_months_that_both_classes_cover():
+    posts = pa.table(
+        {
+            "posted_at": pd.to_datetime(["2016-03-05 11:59", "2016-04-04 23:10", "2016-03-07 00:00"]),
+            "month": ["2016-03", "2016-04", "2016-03"],
+            "hour_of_day": [11.98, 23.17, None],
+            "subreddit": ["cats", "cats", None],
+        }
+    )
+    assert {name: terms.to_pylist() for name, terms in calendar_terms(posts, {"2016-03"}).items()} == {
+        "shift": ["the hours after 09:00 UTC on 2016-03-05", None, None],
+        "usual_hour": ["weekends at 11:00 UTC", "weekdays at 23:00 UTC", None],
+        "subreddit_in_month": ["r/cats in 2016-03", None, None],
+    }

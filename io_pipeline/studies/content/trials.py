@@ -72,7 +72,9 @@ def month_records(table: pa.Table, month: str, plan: Plan, settings: ContentSett
         return [record | result for result in _fits(table, labels, split, experiment, seed, settings)]
 
     splitters = {seed: Splitter(posts, seed, settings) for seed in settings.seeds}
-    works = [(seed, one, splitter.split(one)) for seed, splitter in splitters.items() for one in plan.experiments(month)]
+    works = [
+        (seed, one, splitter.split(one)) for seed, splitter in splitters.items() for one in plan.experiments(month)
+    ]
     largest = max((len(split.train) + len(split.test) for _, _, split in works), default=0)
     is_side_by_side = "forest" not in settings.models and largest * core_count() <= _ROWS_IN_FLIGHT
     # Threads would undo each other's filters.
