@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from benchmarks.real_data import REDDIT, TWITTER, is_present
 from benchmarks.timing import command, lake_of
+from benchmarks.ui_backfill import backfill_seconds
 from io_pipeline.simulate.dumps import write_dumps
 from io_pipeline.simulate.world import STANDARD, Population, Simulation
 
@@ -79,6 +80,8 @@ def time_commands(name, home, campaigns, studies):
             ),
         )
         show("Python", command(home, program=(sys.executable, "-c", _PYTHON)))
+    if name in ("small", "large"):
+        print(f"    backfill from the UI: {backfill_seconds(lake, first.name):.3g} s")
 
 
 def main(folder, seed, only=()):

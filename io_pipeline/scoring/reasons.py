@@ -9,11 +9,19 @@ from io_pipeline.studies.graph.tasks import Part
 CONTENT_REASON = "Its posts resemble the known operations'"
 # In log odds.
 _WORTH_SAYING = 0.5
+# The accounts paper has a feature for each of these.
+_SAID_OTHERWISE = {
+    "mean_word_count",
+    "mean_character_count",
+    "mean_letters_per_word",
+    "mean_is_repost",
+    "mean_mention_count",
+}
 
 
 def unusual_habits(accounts: pd.DataFrame, features: list[str], known: Part, scored: np.ndarray) -> list[str]:
     """For each account, the two features on which it is furthest from the controls towards the IO accounts."""
-    features = [name for name in features if not name.endswith("language")]
+    features = [name for name in features if not name.endswith("language") and name not in _SAID_OTHERWISE]
     io, controls = (accounts[features].iloc[known.nodes[known.labels == label]] for label in (1, 0))
     values, oddness = accounts[features].iloc[scored], np.zeros((len(scored), len(features)))
     for column, name in enumerate(features):
