@@ -1,8 +1,9 @@
 PYTHON ?= python3
 EXTRAS ?= dev
 BIN := .venv/bin
-# uv does not read pip's settings, so pass on the ones that say where packages are.
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt \
+# uv does not read pip's settings, so pass on the ones that say where packages are. Nor does it compile bytecode
+# unasked, without which every start is twice as slow wherever PYTHONDONTWRITEBYTECODE is set.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt \
 	$(foreach links,$(PIP_FIND_LINKS),--find-links "$(links)") \
 	$(if $(PIP_INDEX_URL),--default-index "$(PIP_INDEX_URL)")
 
@@ -16,6 +17,7 @@ install: .venv/.installed-$(EXTRAS)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 	$(INSTALL) --editable ".[$(EXTRAS)]"
+	$(BIN)/python -m compileall -q io_pipeline
 	touch $@
 
 demo: install

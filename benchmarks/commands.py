@@ -62,7 +62,8 @@ def time_commands(name, home, campaigns, studies):
     print(f"  {name}")
     show("add", command(home.with_name("spare"), "add", name[:4].strip(), *first.paths, "--role", "io"))
     has_collection = any(one.role == "unlabelled" for one in lake.campaigns.values())
-    for target in [["tables"], ["coordination"], *studies, *[["scores"]] * has_collection]:
+    tables = [["tables"]] if name in ("medium", "large") else []
+    for target in [*tables, ["coordination"], *studies, *[["scores"]] * has_collection]:
         show(f"run {target[0]}", command(home, "run", *target))
     posts = sum(
         lake.cell("posts", campaign=one, month=month).facts["rows"]

@@ -63,18 +63,8 @@ def toolkit(folder, seed):
     bursty_shares(1_000_000, seed).to_csv(csv := folder / "shares.csv", index=False)
     steps = (["add", "c", csv, "--role", "io"], ["run", "coordination"], ["sql", "from censored_edges"])
     ours = sum(command(folder / "whole", *step)[0] for step in steps)
-    options = [
-        "--time_window",
-        900,
-        "--min_edge_weight",
-        10,
-        "--n_cpus",
-        core_count(),
-        "--output_file",
-        folder / "edges.csv",
-        "--output_format",
-        "csv",
-    ]
+    # The toolkit's CSV export fails, so it is timed only until its edges are in its database.
+    options = ["--time_window", 900, "--min_edge_weight", 10, "--n_cpus", core_count()]
     program = (str(Path(sys.executable).with_name("compute_networks")), str(folder / "toolkit.db"))
     theirs = sum(
         command(folder, *step, program=program)[0]
