@@ -52,8 +52,8 @@ def with_pandas(files):
 
 
 def main(folder, seed):
-    # This language's syllables come from rules that textstat bundles; English would download a dictionary.
-    textstat.set_lang("en_GB")
+    # For English, textstat downloads a dictionary. For any other language it bundles rules, and caches each word.
+    textstat.set_lang("nl")
     [path] = write_formats(folder, 1_000_000, seed, ["plain.parquet"])
     lake = lake_of(folder / "home", {"c": {"paths": str(path)}})
     bring_in(lake, ["c"])

@@ -42,6 +42,7 @@ def open_views(lake: Lake) -> Database:
         database.attach(
             table, [path for name in collections if (path := lake.cell(table, campaign=name).path).exists()]
         )
+    database.run("views/co_shares_between")
     for view in ("accounts", "co_url_histograms", "clusters", "co_shares"):
         database.view(f"views/{view}")
     return database

@@ -1,6 +1,18 @@
 -- For each wanted pair, its closest co-shares.
-select * from co_shares
-semi join wanted_pairs using (campaign, platform, account_id, other_platform, other_account_id)
+with pairs as materialized (select *, row_number() over () as pair from (select distinct * from wanted_pairs)),
+
+first_shares as (
+    select paired_shares.*, pair from paired_shares
+    inner join pairs using (campaign, platform, account_id)
+),
+
+second_shares as (
+    select paired_shares.*, pair from paired_shares
+    inner join (select campaign, other_platform as platform, other_account_id as account_id, pair from pairs)
+        using (campaign, platform, account_id)
+)
+
+select * from co_shares_between('first_shares', 'second_shares')
 qualify
     row_number() over (
         partition by campaign, platform, account_id, other_platform, other_account_id

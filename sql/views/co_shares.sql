@@ -1,39 +1,4 @@
--- One row per ordered pair of posts by two accounts of a collection that pass on one object within 100 minutes.
-with links as (
-    select
-        post_key,
-        min(url) as url
-    from url_shares_cells
-    group by all
-)
+-- Every account's co-shares with every other.
+with any_shares as not materialized (select *, 0 as pair from paired_shares)
 
-select
-    mine.campaign,
-    mine.platform,
-    mine.account_id,
-    theirs.platform as other_platform,
-    theirs.account_id as other_account_id,
-    mine.kind,
-    theirs.second - mine.second as gap_seconds,
-    mine.posted_at,
-    theirs.posted_at as other_posted_at,
-    my_post.post_id,
-    their_post.post_id as other_post_id,
-    my_post.text,
-    their_post.text as other_text,
-    coalesce(shared_link.url, links.url) as url
-from paired_shares as mine
-inner join paired_shares as theirs
-    on
-        mine.campaign = theirs.campaign
-        and mine.object_key = theirs.object_key
-        and abs(theirs.second - mine.second) <= 6000
-        and (mine.platform, mine.account_id) != (theirs.platform, theirs.account_id)
-inner join posts_cells as my_post on mine.post_key = my_post.post_key and mine.campaign = my_post.campaign
-inner join posts_cells as their_post on theirs.post_key = their_post.post_key and theirs.campaign = their_post.campaign
-left join url_shares_cells as shared_link
-    on
-        mine.post_key = shared_link.post_key
-        and mine.campaign = shared_link.campaign
-        and mine.object_key = hash(1, hash(shared_link.url))
-left join links on mine.post_key = links.post_key
+select * from co_shares_between('any_shares', 'any_shares')

@@ -13,6 +13,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from io_pipeline.evaluation.metrics import binary_metrics
 from io_pipeline.evaluation.splits import is_one_sided
 
 
@@ -58,3 +59,11 @@ class AccountModel:
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Scores for rows in the form of the run's `model_input.parquet`."""
         return frame[["platform", "account_id"]].assign(score=self.scores(frame))
+
+
+def fold_results(
+    model: AccountModel, accounts: pd.DataFrame, labels: np.ndarray, train: np.ndarray, test: np.ndarray
+) -> tuple[dict[str, float], pd.Series | None]:
+    """The metrics of a fit on the rows `train`, and its importances if it is a forest."""
+    metrics = binary_metrics(labels[test], model.fit(accounts.iloc[train], labels[train]).scores(accounts.iloc[test]))
+    return metrics, model.importances() if model.name == "random_forest" else None

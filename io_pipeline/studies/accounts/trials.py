@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold
 
 from io_pipeline.evaluation.metrics import THRESHOLD, binary_metrics, over_folds, recall_at
 from io_pipeline.evaluation.results import Trial
 from io_pipeline.evaluation.splits import account_ranks, like_platforms, split_rows
 from io_pipeline.lake.campaigns import Campaign
+from io_pipeline.parallel import core_count
 from io_pipeline.settings import AccountsSettings
 from io_pipeline.studies.accounts.features import FEATURES, GROUPS
-from io_pipeline.studies.accounts.models import AccountModel, usable_features
+from io_pipeline.studies.accounts.models import AccountModel, fold_results, usable_features
 
 FOREST = "random_forest"
 _MIN_TRAINING_ACCOUNTS = 2
+_TREES_WORTH_PROCESSES = 500
 
 
 class Trials:
@@ -44,21 +47,23 @@ class Trials:
         size = min(len(io_rows), len(controls), self.settings.sample_size)
         return np.concatenate([self._first(io_rows, size), self._first(controls, size)])
 
-    def fit(self, rows: np.ndarray, model: str = FOREST, features: list[str] = FEATURES) -> AccountModel:
-        return AccountModel(model, features, self.seed, self.settings.trees).fit(
+    def fit(self, rows: np.ndarray, features: list[str] = FEATURES) -> AccountModel:
+        return AccountModel(FOREST, features, self.seed, self.settings.trees).fit(
             self.accounts.iloc[rows], self.labels[rows]
         )
 
     def _cross_validated(
         self, task: str, variant: str, name: str, rows: np.ndarray, model: str, features: list[str]
     ) -> Trial:
-        folds, importances = [], []
-        for train, test in StratifiedKFold(self.settings.folds, shuffle=True, random_state=self.seed).split(
-            rows, self.labels[rows]
-        ):
-            fitted = self.fit(rows[train], model, features)
-            folds.append(binary_metrics(self.labels[rows[test]], fitted.scores(self.accounts.iloc[rows[test]])))
-            importances += [fitted.importances()] if model == FOREST else []
+        accounts, labels, settings = self.accounts.iloc[rows], self.labels[rows], self.settings
+        splits = StratifiedKFold(settings.folds, shuffle=True, random_state=self.seed).split(rows, labels)
+        # A small forest spends its time in the interpreter, so only processes help, and they take seconds to start.
+        is_long = model == FOREST and settings.ablations and settings.folds * settings.trees >= _TREES_WORTH_PROCESSES
+        results = Parallel(min(core_count(), settings.folds) if is_long else 1)(
+            delayed(fold_results)(AccountModel(model, features, self.seed, settings.trees), accounts, labels, *split)
+            for split in splits
+        )
+        folds, importances = [one for one, _ in results], [one for _, one in results if one is not None]
         counts = {"io_accounts": int(self.labels[rows].sum()), "control_accounts": int((self.labels[rows] == 0).sum())}
         trial = Trial(
             task, variant, model, name, name, self.seed, {"test": over_folds(folds)}, counts, variant == "balanced"
