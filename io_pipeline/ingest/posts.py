@@ -80,8 +80,11 @@ class _Refresh:
         return sorted(months)
 
     def _stage_files(self, paths: list[str]) -> None:
-        for path in track(paths, "files"):
-            self.staged[path] = [self.stager.stage(dump) for dump in dumps_in(self.lake.home.root / path)]
+        found = [(path, dump) for path in paths for dump in dumps_in(self.lake.home.root / path)]
+        self.staged |= {path: [] for path in paths}
+        staged = track(self.stager.stage([dump for _, dump in found]), "files", total=len(found))
+        for (path, _), dump in zip(found, staged, strict=True):
+            self.staged[path].append(dump)
 
     def _sampled_authors(self) -> pa.Table:
         files = [file for dump in self.stager.staged for file in dump.files()]
@@ -123,7 +126,7 @@ class _Refresh:
         return {source: {"rows": rows, "duplicates": int(repeats)} for source, rows, _, repeats in sources}
 
     def _entry(self, dump: StagedDump, earlier: dict[str, Any], by_month: dict[str, Any]) -> dict[str, Any]:
-        source = self.stager.staged.index(dump)
+        source = dump.number
         months = {month: counts for month, counts in earlier["months"].items() if month not in by_month}
         months |= {month: sources[source] for month, sources in by_month.items() if source in sources}
         total: Counter[str] = sum(map(Counter, months.values()), Counter())

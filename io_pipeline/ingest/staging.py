@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from shutil import rmtree
 from typing import Any
@@ -22,11 +23,13 @@ from io_pipeline.progress import track
 
 # Each worker holds a few copies of a chunk, and one reader cannot feed more than this.
 _MAX_WORKERS = 4
+_SMALL_BYTES = 4 * 2**20
 
 
 @dataclass
 class StagedDump:
     dump: Dump
+    number: int
     folder: Path
     format: str
     is_split_by_role: bool
@@ -69,21 +72,28 @@ class Stager:
             for name, accounts in account_lists(campaign.filters, lake.home).items()
         }
 
-    def stage(self, dump: Dump) -> StagedDump:
-        folder = self.folder / str(len(self.staged))
+    def stage(self, dumps: list[Dump]) -> Iterator[StagedDump]:
+        """In order. A small file is one chunk, and keeps one core busy, so several are read at once."""
+        numbered = enumerate(dumps, len(self.staged))
+        for is_small, alike in groupby(numbered, lambda one: one[1].path.stat().st_size < _SMALL_BYTES):
+            for staged in ordered_map(self._stage, alike, _MAX_WORKERS) if is_small else map(self._stage, alike):
+                self.staged.append(staged)
+                yield staged
+
+    def _stage(self, numbered: tuple[int, Dump]) -> StagedDump:
+        source, dump = numbered
         try:
-            staged = self._read(dump, folder, self.campaign.date_order)
+            staged = self._read(dump, source, self.campaign.date_order)
         except _UnorderedDate as example:
-            rmtree(folder)
-            staged = self._read(dump, folder, self._find_date_order(dump, str(example)))
+            rmtree(self.folder / str(source))
+            staged = self._read(dump, source, self._find_date_order(dump, str(example)))
         self._check_rejects(staged)
-        self.staged.append(staged)
         return staged
 
-    def _read(self, dump: Dump, folder: Path, date_order: str | None) -> StagedDump:
-        folder.mkdir(parents=True)
+    def _read(self, dump: Dump, number: int, date_order: str | None) -> StagedDump:
+        (folder := self.folder / str(number)).mkdir(parents=True)
         with open_source(dump, self.campaign) as source, track(None, dump.path.name, unit=" rows") as bar:
-            staged = StagedDump(dump, folder, source.format.name, "is_control" in source.found)
+            staged = StagedDump(dump, number, folder, source.format.name, "is_control" in source.found)
             stage_chunk = partial(self._stage_chunk, source, staged, date_order or source.format.date_order)
             for counts, rejects in ordered_map(stage_chunk, enumerate(source.chunks()), _MAX_WORKERS):
                 staged.posts += counts["posts"]
@@ -121,7 +131,7 @@ class Stager:
                 raise _UnorderedDate(counts["unordered_date"])
             target = staged.folder / str(number)
             if counts["posts"]:
-                database.write("staging/staged_posts", target, "month", date_order=date_order, source=len(self.staged))
+                database.write("staging/staged_posts", target, "month", date_order=date_order, source=staged.number)
             if counts["profiles"]:
                 profiles = target.with_suffix(".profiles")
                 database.write("staging/profiles", profiles, campaign=self.campaign.name, date_order=date_order)

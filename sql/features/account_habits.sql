@@ -20,6 +20,14 @@ uses as materialized (
 ),
 
 -- Most tokens recur, so each is taken apart once. A link is neither word nor punctuation.
+tokens as materialized (
+    select token, word_of(token) as stripped
+    from (
+        select distinct token from uses
+        where not contains(token, '://')
+    )
+),
+
 vocabulary as (
     select
         token,
@@ -32,11 +40,7 @@ vocabulary as (
         word is not null and regexp_matches(token, '[.!?…。؟][''"’”)]*$') as ends_sentence,
         coalesce(is_stop_word, false) as is_stop_word,
         coalesce(is_function_word, false) as is_function_word
-    from (select token, word_of(
-        token) as word from (
-        select distinct token from uses
-        where not contains(token, '://')
-    ))
+    from (select token, nullif(stripped, '') as word from tokens)
     left join lexicon using (word)
 ),
 

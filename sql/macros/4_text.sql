@@ -39,16 +39,17 @@ create macro tokens_in(text) as string_split(
     if(contains(text, e'\n') or contains(text, e'\t'), replace(replace(text, e'\n', ' '), e'\t', ' '), text), ' '
 );
 
--- A token in lower case without the marks around it, or null if it is a link or has no letter or digit.
+-- A token in lower case without the marks around it, or '' if it is a link or has no letter or digit.
+-- Not null, as nullif would run the slowest step twice.
 create macro word_of(token) as case
     when regexp_full_match(token, '[A-Za-z0-9]+') then lower(token)
-    when contains(token, '://') then null
+    when contains(token, '://') then ''
     when contains(token, '@user') then '@user'
-    else nullif(lower(replace(regexp_extract(token, '[\pL\pN](.*[\pL\pN\pM])?'), '’', '''')), '')
+    else lower(replace(regexp_extract(token, '[\pL\pN](.*[\pL\pN\pM])?'), '’', ''''))
 end;
 
 create macro words_in(text) as list_filter(
-    list_transform(tokens_in(text), lambda token: word_of(token)), lambda word: word is not null
+    list_transform(tokens_in(text), lambda token: word_of(token)), lambda word: word != ''
 );
 
 create macro occurrences(text, mark) as (strlen(text) - strlen(replace(text, mark, ''))) // strlen(mark);
