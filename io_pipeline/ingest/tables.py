@@ -6,7 +6,7 @@ from pathlib import Path
 from io_pipeline.ingest.domains import is_shortener, registered_domain
 from io_pipeline.ingest.expansions import expansions_cell
 from io_pipeline.lake.campaigns import by_first_exposure
-from io_pipeline.lake.cells import Facts
+from io_pipeline.lake.cells import Cell, Facts
 from io_pipeline.lake.database import Database, sql_fingerprint
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
@@ -16,6 +16,7 @@ from io_pipeline.parallel import ordered_map
 from io_pipeline.progress import track
 
 CELL_TABLES = ("url_shares", "domain_counts", "account_activity")
+POSTS_PER_SLICE, _MAX_SLICES = 150_000, 24
 _LINK_SQL = ("macros/*", "features/links", "features/resolved_links", "features/url_shares")
 
 
@@ -56,6 +57,8 @@ def refresh_cell(lake: Lake, table: str, campaign: str, month: str) -> Facts:
                 return _write_url_shares(lake, campaign, database, target)
             database.attach("url_shares", lake.files("url_shares", [campaign], [month]))
             attach_lookups(lake, database, table)
+            if table == "account_habits" and posts.facts["rows"] > POSTS_PER_SLICE:
+                return _write_in_slices(database, table, posts, target)
             return {"rows": database.write(f"features/{table}", target)}
 
     cell = lake.cell(table, campaign=campaign, month=month)
@@ -66,6 +69,20 @@ def refresh_months(lake: Lake, table: str, campaign: str, months: list[str]) -> 
     # Two at a time: one cell's query is planned on one core while the other's runs.
     facts = ordered_map(partial(refresh_cell, lake, table, campaign), months, 2)
     return list(track(facts, table, total=len(months), unit=" months"))
+
+
+def _write_in_slices(database: Database, table: str, posts: Cell, target: Path) -> Facts:
+    """A few accounts at a time, as their posts' every word is held in memory. Each slice scans the month again."""
+    import pyarrow as pa
+
+    slices, parts = min(-(-posts.facts["rows"] // POSTS_PER_SLICE), _MAX_SLICES), []
+    database.attach("whole_month", [posts.path])
+    for number in range(slices):
+        database.bind(slices=slices, slice=number)
+        database.view("features/account_slice", "posts")
+        parts.append(database.arrow(f"features/{table}"))
+    database.register("parts", pa.concat_tables(parts))
+    return {"rows": database.write("staging/combined", target)}
 
 
 def _write_url_shares(lake: Lake, campaign: str, database: Database, target: Path) -> Facts:
