@@ -1,4 +1,4 @@
-"""The paper's forest, and a stacked model that is better and far cheaper."""
+"""The paper's forest, and a stacked model that is about as good and far cheaper."""
 
 from collections.abc import Callable
 from typing import Any, Self
