@@ -81,7 +81,7 @@ def time_commands(name, home, campaigns, studies):
             ),
         )
         show("Python", command(home, program=(sys.executable, "-c", _PYTHON)))
-    if name in ("small", "large"):
+    if name in ("small", "medium"):
         print(f"    backfill from the UI: {backfill_seconds(lake, first.name):.3g} s")
 
 

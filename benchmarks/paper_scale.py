@@ -20,7 +20,7 @@ def main(folder, seed, only=()):
     steps = {
         "coordination": ["run", "coordination"],
         "MLP and GCN": [*once, "--set", "graph.models=mlp,gcn"],
-        "all six models": once,
+        "the other four": [*once, "--set", "graph.models=lr,rf,mp_gcn_s,mp_gcn"],
     }
     for name in only or steps:
         show(name, command(lake.home.root, *steps[name]))

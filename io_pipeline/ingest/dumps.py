@@ -31,7 +31,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     # Pushshift's dumps use a 2 GB window, which decoders refuse unless told.
     ".zst": lambda file: zstd.open(file, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
-_BROKEN_STREAM: tuple[type[Exception], ...] = (
+_BROKEN_STREAM: tuple[Any, ...] = (
     EOFError, OSError, zipfile.BadZipFile, zlib.error, isal_zlib.error, lzma.LZMAError, zstd.ZstdError,
     pa.ArrowInvalid,
 )  # fmt: skip

@@ -1,12 +1,12 @@
 -- For each wanted pair, its closest co-shares.
 with pairs as materialized (select *, row_number() over () as pair from (select distinct * from wanted_pairs)),
 
-first_shares as (
+first_shares as ( -- noqa: ST03
     select paired_shares.*, pair from paired_shares
     inner join pairs using (campaign, platform, account_id)
 ),
 
-second_shares as (
+second_shares as ( -- noqa: ST03
     select paired_shares.*, pair from paired_shares
     inner join (select campaign, other_platform as platform, other_account_id as account_id, pair from pairs)
         using (campaign, platform, account_id)

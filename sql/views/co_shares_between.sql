@@ -33,7 +33,8 @@ create temp macro co_shares_between(ones, others) as table (
             and abs(theirs.second - mine.second) <= 6000
             and (mine.platform, mine.account_id) != (theirs.platform, theirs.account_id)
     inner join posts_cells as my_post on mine.post_key = my_post.post_key and mine.campaign = my_post.campaign
-    inner join posts_cells as their_post on theirs.post_key = their_post.post_key and theirs.campaign = their_post.campaign
+    inner join posts_cells as their_post
+        on theirs.post_key = their_post.post_key and theirs.campaign = their_post.campaign
     left join url_shares_cells as shared_link
         on
             mine.post_key = shared_link.post_key
