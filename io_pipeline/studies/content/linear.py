@@ -1,5 +1,6 @@
 """A sparse linear model of a post's words, subreddit, domain and style."""
 
+import threading
 import warnings
 from typing import Self
 
@@ -16,6 +17,8 @@ from io_pipeline.studies.content.rows import Rows
 _WEIGHTS = {"words": 1.0, "subreddit": 1.0, "domain": 0.6}
 _SUBREDDIT_NAME_WEIGHT, _STYLE_WEIGHT = 0.8, 0.7
 _FOLDS = 4
+# It has one random generator for the whole process, so two fits at once would draw each other's numbers.
+_LIBLINEAR = threading.Lock()
 _NAME_PIECES = HashingVectorizer(analyzer="char_wb", ngram_range=(4, 4), n_features=2**15, alternate_sign=False)
 
 
@@ -67,8 +70,9 @@ class LinearText:
             model = LogisticRegression(
                 C=10, solver="liblinear", dual=True, tol=0.1, max_iter=15, random_state=self.seed
             )
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                model.fit(x[~is_held_out], labels[~is_held_out], weights[~is_held_out])
+            training = x[~is_held_out], labels[~is_held_out], weights[~is_held_out]
+            with _LIBLINEAR, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                model.fit(*training)
             self.held_out_logits[is_held_out] = x[is_held_out] @ model.coef_[0] + model.intercept_[0]
             self.coefficients += model.coef_[0] / _FOLDS
             self.intercept += model.intercept_[0] / _FOLDS

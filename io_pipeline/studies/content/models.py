@@ -10,7 +10,7 @@ from scipy.special import expit
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 
 from io_pipeline.parallel import core_count, ordered_map
-from io_pipeline.studies.content.features import Block, FeatureBuilder, as_dense
+from io_pipeline.studies.content.features import Block, FeatureBuilder, as_dense, names_of
 from io_pipeline.studies.content.linear import LinearText
 from io_pipeline.studies.content.rows import Rows
 
@@ -45,19 +45,22 @@ class Stacked:
     """
 
     def __init__(self, builder: FeatureBuilder) -> None:
-        self.seed, self.linear = builder.seed, LinearText(builder.left_out, builder.seed)
-        self.boosting = HistGradientBoostingClassifier(
-            max_iter=50, max_depth=4, max_features=0.15, max_bins=32, early_stopping=False, random_state=self.seed
-        )
-        self.trees = ExtraTreesClassifier(50, random_state=self.seed)
-
-    def _plain(self, blocks: list[Block], *groups: str) -> np.ndarray:
-        return as_dense([block for block in blocks if block.is_plain and block.group in (groups or [block.group])])
+        self.builder, self.trees = builder, ExtraTreesClassifier(50, random_state=builder.seed)
 
     def fit(self, rows: Rows, blocks: list[Block], labels: np.ndarray) -> Self:
-        weights = _account_weights(rows, labels)
-        self.linear.fit(rows, self._plain(blocks, "content", "url_domain"), labels, weights)
-        self.boosting.fit(np.column_stack([self.linear.held_out_logits, self._plain(blocks)]), labels, weights)
+        """Steps of the ladder often give the text model, or the boosting, the same features, and then share it."""
+        builder, weights, style, plain = self.builder, _account_weights(rows, labels), _style(blocks), _plain(blocks)
+        self.linear = rows.once(
+            (builder, *names_of(style)),
+            lambda: LinearText(builder.left_out, builder.seed).fit(rows, as_dense(style), labels, weights),
+        )
+        boosting = HistGradientBoostingClassifier(
+            max_iter=50, max_depth=4, max_features=0.15, max_bins=32, early_stopping=False, random_state=builder.seed
+        )
+        self.boosting = rows.once(
+            (self.linear, *names_of(plain)),
+            lambda: boosting.fit(np.column_stack([self.linear.held_out_logits, as_dense(plain)]), labels, weights),
+        )
         used = np.concatenate([_rows_using(block.values) for block in blocks])
         self.columns = np.sort(np.argsort(-used, kind="stable")[:_TREE_COLUMNS])
         # Rows are in the order of their hashes, so every nth one is a random sample.
@@ -68,12 +71,23 @@ class Stacked:
         return self
 
     def scores(self, rows: Rows, blocks: list[Block]) -> np.ndarray:
-        logits = self.linear.logits(rows, self._plain(blocks, "content", "url_domain"))
-        boosted = self.boosting.predict_proba(np.column_stack([logits, self._plain(blocks)]))[:, 1]
+        logits = rows.once(self.linear, lambda: self.linear.logits(rows, as_dense(_style(blocks))))
+        boosted = rows.once(
+            self.boosting,
+            lambda: self.boosting.predict_proba(np.column_stack([logits, as_dense(_plain(blocks))]))[:, 1],
+        )
         voted = _in_batches(
             lambda some: self.trees.predict_proba(as_dense(blocks, self.columns, some)) @ self.trees.classes_, len(rows)
         )
         return (expit(logits) + boosted + voted) / 3
+
+
+def _plain(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if block.is_plain]
+
+
+def _style(blocks: list[Block]) -> list[Block]:
+    return [block for block in _plain(blocks) if block.group in ("content", "url_domain")]
 
 
 def _rows_using(values: Any) -> np.ndarray:

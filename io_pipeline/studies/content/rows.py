@@ -1,6 +1,8 @@
 """Rows of `post_features`, taken apart once for the features and the text model alike."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -9,13 +11,14 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from io_pipeline.studies.content.terms import Terms
 
+Result = TypeVar("Result")
 _NOT_TOPICAL = pa.array([*ENGLISH_STOP_WORDS, "@user"])
 
 
 class Rows:
     def __init__(self, table: pa.Table) -> None:
         self.table = table
-        self._terms: dict[str, Terms] = {}
+        self._kept: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
         return len(self.table)
@@ -24,11 +27,15 @@ class Rows:
         """Missing values are NaN."""
         return self.table[name].to_numpy().astype(np.float32)
 
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """Whatever follows from these rows and `key` alone is worked out once."""
+        if key not in self._kept:
+            self._kept[key] = work()
+        return self._kept[key]
+
     def terms(self, name: str) -> Terms:
-        if name not in self._terms:
-            derived = {"topical_words": lambda: self._topical_words, "bigrams": lambda: self._topical_words.bigrams()}
-            self._terms[name] = derived[name]() if name in derived else Terms.of(self.table[name])
-        return self._terms[name]
+        derived = {"topical_words": lambda: self._topical_words, "bigrams": lambda: self._topical_words.bigrams()}
+        return self.once(name, derived.get(name, lambda: Terms.of(self.table[name])))
 
     @cached_property
     def _topical_words(self) -> Terms:

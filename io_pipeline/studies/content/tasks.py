@@ -120,7 +120,8 @@ class Splitter:
     """`posts` has each row's campaign, platform, account_id, posted_at and post_key."""
 
     def __init__(self, posts: pd.DataFrame, seed: int, settings: ContentSettings) -> None:
-        self.posts, self.settings = posts, settings
+        self.times, self.settings = posts["posted_at"].to_numpy(), settings
+        self.held = posts.groupby(["campaign", "platform"]).indices
         self.accounts = posts.groupby(["platform", "account_id"], sort=False).ngroup().to_numpy()
         self.ranks = account_ranks(posts.drop_duplicates(["platform", "account_id"]), seed)
         # A control account stays in its half in every month and task.
@@ -128,9 +129,9 @@ class Splitter:
         self.draws = pd.util.hash_array(posts["post_key"].to_numpy(np.uint64) ^ np.uint64(seed))
 
     def _rows(self, side: Side, campaigns: tuple[str, ...]) -> np.ndarray:
-        posts = self.posts
-        is_in_period = posts["posted_at"].between(side.start, side.end, inclusive="left")
-        return np.flatnonzero(is_in_period & posts["campaign"].isin(campaigns) & (posts["platform"] == side.platform))
+        rows = np.concatenate([self.held.get((name, side.platform), np.zeros(0, np.int64)) for name in campaigns])
+        times = self.times[rows]
+        return np.sort(rows[(times >= side.start.to_numpy()) & (times < side.end.to_numpy())])
 
     def _drawn(self, rows: np.ndarray, count: int) -> np.ndarray:
         return rows[np.argsort(self.draws[rows], kind="stable")[:count]]
@@ -156,6 +157,5 @@ class Splitter:
         for left, pool in zip(range(len(pools), 0, -1), sorted(pools, key=len), strict=True):
             train.append(self._drawn(pool, wanted // left))
             wanted -= len(train[-1])
-        return Split(
-            np.sort(np.concatenate(train)), np.union1d(test_io, test_controls[~self.trains_as_control[test_controls]])
-        )
+        test = [test_io, test_controls[~self.trains_as_control[test_controls]]]
+        return Split(np.sort(np.concatenate(train)), np.sort(np.concatenate(test)))

@@ -1,11 +1,14 @@
 """Runs one month's experiments. Each fit, or refusal, becomes one record."""
 
 import warnings
-from collections.abc import Iterator
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from sklearn.exceptions import ConvergenceWarning
@@ -28,6 +31,7 @@ LADDER = {
 }
 # The share of IO test rows with each, for the regression.
 STYLES = ("reposts", "replies", "hashtags", "mentions", "local_news")
+_COUNTED = ("is_repost", "is_reply", "hashtag_count", "mention_count")
 _ROWS_IN_FLIGHT = 400_000
 
 
@@ -43,15 +47,19 @@ def feature_sets(experiment: Experiment, settings: ContentSettings) -> dict[str,
     return {variant: groups - barred for variant, groups in sets.items()}
 
 
-def month_records(table: pa.Table, month: str, plan: Plan, settings: ContentSettings) -> list[dict[str, Any]]:
-    """`table` has the rows of the month, and of as many earlier ones as the experiments train on."""
-    posts = table.select(["campaign", "platform", "account_id", "posted_at", "post_key"]).to_pandas()
-    labels = (~posts["campaign"].isin(plan.controls)).to_numpy(np.int64)
-    keys = posts["post_key"].to_numpy()
+@dataclass
+class _Work:
+    """One experiment with one seed. Its results are filled in when it is fitted or skipped."""
 
-    def records(work: tuple[int, Experiment, Split]) -> list[dict[str, Any]]:
-        seed, experiment, split = work
-        record: dict[str, Any] = {
+    seed: int
+    experiment: Experiment
+    split: Split
+    counts: dict[str, int]
+    results: list[dict[str, Any]] = field(default_factory=list)
+
+    def records(self, month: str) -> list[dict[str, Any]]:
+        experiment = self.experiment
+        common = {
             "task": experiment.task,
             "variant": experiment.variant,
             "operation": experiment.operation,
@@ -60,26 +68,48 @@ def month_records(table: pa.Table, month: str, plan: Plan, settings: ContentSett
             "test_on": experiment.test.label,
             "month": month,
             "start": f"{experiment.test.start:%Y-%m-%d}",
-            "seed": seed,
-            "counts": {
-                f"{side}_{name}_posts": len(np.unique(keys[rows[labels[rows] == label]]))
-                for side, rows in (("train", split.train), ("test", split.test))
-                for name, label in (("io", 1), ("control", 0))
-            },
+            "seed": self.seed,
+            "counts": self.counts,
         }
-        if reason := _shortage(record["counts"], settings):
-            return [{**record, "model": model, "skipped": reason} for model in settings.models]
-        return [record | result for result in _fits(table, labels, split, experiment, seed, settings)]
+        return [common | result for result in self.results]
 
-    splitters = {seed: Splitter(posts, seed, settings) for seed in settings.seeds}
-    works = [
-        (seed, one, splitter.split(one)) for seed, splitter in splitters.items() for one in plan.experiments(month)
-    ]
-    largest = max((len(split.train) + len(split.test) for _, _, split in works), default=0)
+
+def month_records(table: pa.Table, month: str, plan: Plan, settings: ContentSettings) -> list[dict[str, Any]]:
+    """`table` has the rows of the month, and of as many earlier ones as the experiments train on."""
+    posts = table.select(["campaign", "platform", "account_id", "posted_at", "post_key"]).to_pandas()
+    labels = (~posts["campaign"].isin(plan.controls)).to_numpy(np.int64)
+    works = list(_works(posts, labels, month, plan, settings))
+    # Tasks 2 and 3 train on the same rows.
+    alike: defaultdict[Hashable, list[_Work]] = defaultdict(list)
+    for work in works:
+        if reason := _shortage(work.counts, settings):
+            work.results = [{"model": model, "skipped": reason} for model in settings.models]
+        else:
+            alike[work.seed, work.experiment.task == "5", work.split.train.tobytes()].append(work)
+    longest_first = sorted(alike.values(), key=lambda group: -len(group) * len(group[0].split.train))
+    fit = partial(_fit_together, table.drop_columns(["text", "url"]), labels, settings)
+    largest = max((len(work.split.train) + len(work.split.test) for work in works), default=0)
     is_side_by_side = "forest" not in settings.models and largest * core_count() <= _ROWS_IN_FLIGHT
     # Threads would undo each other's filters.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return list(chain.from_iterable(map_one_core_each(records, works) if is_side_by_side else map(records, works)))
+        list(map_one_core_each(fit, longest_first) if is_side_by_side else map(fit, longest_first))
+    return [record for work in works for record in work.records(month)]
+
+
+def _works(
+    posts: pd.DataFrame, labels: np.ndarray, month: str, plan: Plan, settings: ContentSettings
+) -> Iterator[_Work]:
+    keys = posts["post_key"].to_numpy()
+    for seed in dict.fromkeys(settings.seeds):
+        splitter = Splitter(posts, seed, settings)
+        for experiment in plan.experiments(month):
+            split = splitter.split(experiment)
+            counts = {
+                f"{side}_{name}_posts": len(pd.unique(keys[rows[labels[rows] == label]]))
+                for side, rows in (("train", split.train), ("test", split.test))
+                for name, label in (("io", 1), ("control", 0))
+            }
+            yield _Work(seed, experiment, split, counts)
 
 
 def _shortage(counts: dict[str, int], settings: ContentSettings) -> str | None:
@@ -91,40 +121,35 @@ def _shortage(counts: dict[str, int], settings: ContentSettings) -> str | None:
     return None
 
 
-def _fits(
-    table: pa.Table, labels: np.ndarray, split: Split, experiment: Experiment, seed: int, settings: ContentSettings
-) -> Iterator[dict[str, Any]]:
-    train, test = Rows(table.take(split.train)), Rows(table.take(split.test))
-    train_labels, test_labels = labels[split.train], labels[split.test]
-    sets = feature_sets(experiment, settings)
-    builder = FeatureBuilder(settings, set().union(*sets.values()), seed, experiment.task == "5").fit(
-        train, train_labels
-    )
+def _fit_together(table: pa.Table, labels: np.ndarray, settings: ContentSettings, works: list[_Work]) -> None:
+    """Experiments with the same training rows. Those of their variants that have the same features share a fit."""
+    first, tested = works[0], np.sort(pd.unique(np.concatenate([work.split.test for work in works])))
+    train, test, train_labels = Rows(table.take(first.split.train)), Rows(table.take(tested)), labels[first.split.train]
+    variants = [(work, *entry) for work in works for entry in feature_sets(work.experiment, settings).items()]
+    needed = {group for _, _, groups in variants for group in groups}
+    builder = FeatureBuilder(settings, needed, first.seed, first.experiment.task == "5").fit(train, train_labels)
     train_blocks, test_blocks = builder.transform(train), builder.transform(test)
     for name in settings.models:
-        # Steps of the ladder that add nothing, or equal the main model, share one fit.
-        fits: dict[tuple[tuple[str, str], ...], Any] = {}
-        for variant, groups in sets.items():
+        fits: dict[tuple[tuple[str, str], ...], tuple[np.ndarray, np.ndarray]] = {}
+        for work, variant, groups in variants:
             training, testing = (
                 [block for block in blocks if block.group in groups] for blocks in (train_blocks, test_blocks)
             )
             features = tuple(names_of(training))
             if features not in fits:
                 model = MODELS[name](builder).fit(train, training, train_labels)
-                fits[features] = binary_metrics(test_labels, model.scores(test, testing)), model.importances
-            metrics, importances = fits[features]
+                fits[features] = model.scores(test, testing), model.importances
+            (scores, importances), own = fits[features], work.split.test
+            metrics = binary_metrics(labels[own], scores[np.searchsorted(tested, own)])
             result = {"variant": variant, "model": name, "metrics": metrics}
             if variant == MAIN_VARIANT:
                 used = [[*feature, float(value)] for feature, value in zip(features, importances, strict=True) if value]
-                result |= {
-                    "importances": used,
-                    "lists": builder.lists(),
-                    "styles": _styles(test.table.filter(test_labels == 1)),
-                }
-            yield result
+                io_rows = table.select([*_COUNTED, "domain_categories"]).take(own[labels[own] == 1])
+                result |= {"importances": used, "lists": builder.lists(), "styles": _styles(io_rows)}
+            work.results.append(result)
 
 
 def _styles(io_rows: pa.Table) -> dict[str, float]:
-    counted = (io_rows[name].to_numpy() for name in ("is_repost", "is_reply", "hashtag_count", "mention_count"))
+    counted = (io_rows[name].to_numpy() for name in _COUNTED)
     local = pc.sum(pc.equal(pc.list_flatten(io_rows["domain_categories"]), "local")).as_py() or 0
     return dict(zip(STYLES, [*(float(np.mean(values > 0)) for values in counted), local / len(io_rows)], strict=True))

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import dagster as dg
 import numpy as np
 import pandas as pd
@@ -5,7 +7,9 @@ import pyarrow as pa
 import pytest
 
 from io_pipeline.assets.launch import Launcher
+from io_pipeline.studies.content.linear import LinearText
 from io_pipeline.studies.content.regression import regress
+from io_pipeline.studies.content.rows import Rows
 from io_pipeline.studies.content.tasks import Splitter
 from io_pipeline.studies.content.trials import STYLES, feature_sets, month_records
 from io_pipeline.tracking.store import open_client
@@ -60,13 +64,41 @@ def test_lists_topics_and_importances_do_not_change_with_the_test_rows(space):
         for month, words in zip(table["month"].to_pylist(), table["words"].to_pylist(), strict=True)
     ]
     changed = table.set_column(table.column_names.index("words"), "words", pa.array(texts))
-    before, after = (
-        list(month_records(rows, MONTH, study.plan, study.lake.settings.content)) for rows in (table, changed)
-    )
+    before, after = (month_records(rows, MONTH, study.plan, study.lake.settings.content) for rows in (table, changed))
     for first, second in zip(before, after, strict=True):
         assert first["lists"] == second["lists"] and first["importances"] == second["importances"]
         assert first["metrics"] != second["metrics"]
         assert "account_timing" not in {group for group, _, _ in first["importances"]}
+
+
+def test_results_are_the_same_side_by_side_as_one_at_a_time(space, monkeypatch):
+    campaigns = "content.campaigns=sim-amber-1,sim-random"
+
+    def records(tasks, variations):
+        study, table = prepared(space, campaigns, f"content.tasks={tasks}", f"content.variations={variations}")
+        found = month_records(table, MONTH, study.plan, study.lake.settings.content)
+        return [record for record in found if record["variant"] == "monthly"]
+
+    together = records("1,2,3", "ladder")
+    monkeypatch.setattr("io_pipeline.studies.content.trials._ROWS_IN_FLIGHT", 0)
+    for record in together:
+        [alone] = records(record["task"], "")
+        assert record["importances"] == alone["importances"]
+        assert record["metrics"] == pytest.approx(alone["metrics"], abs=1e-12)
+    assert len(together) == 3
+
+
+def test_linear_fits_in_threads_keep_to_their_seed(space):
+    _, table = prepared(space)
+    rows, labels = Rows(table), table["campaign"].to_numpy() == "sim-amber-1"
+
+    def coefficients(_):
+        style = rows.numbers("word_count")[:, None]
+        return LinearText(set(), 0).fit(rows, style, labels.astype(int), np.ones(len(rows))).coefficients
+
+    alone = coefficients(0)
+    with ThreadPoolExecutor(3) as pool:
+        assert all(np.array_equal(one, alone) for one in pool.map(coefficients, range(3)))
 
 
 def test_a_month_runs_by_itself_and_an_empty_one_does_not_fail(space):
