@@ -5,7 +5,7 @@ from typing import Any
 import dagster as dg
 
 from io_pipeline.assets.faults import explaining
-from io_pipeline.assets.metadata import picture, preview
+from io_pipeline.assets.metadata import bar_chart, preview
 from io_pipeline.assets.partitions import CELLS, cell_key, selected_months
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.assets.tables import url_shares
@@ -21,10 +21,8 @@ def _led_by(lake: Lake, campaign: str, month: str) -> dict[str, Any]:
 
 
 def _histogram_picture(lake: Lake, campaign: str) -> dg.MetadataValue:
-    from io_pipeline.evaluation.plots import as_png, interarrival_figure
-
-    figure = interarrival_figure(counts_led_by(lake, campaign), f"Co-URLs led by {campaign}, all months")
-    return picture(as_png(figure, lake.campaigns[campaign].simulated))
+    title = f"Co-URLs led by {campaign}, all months" + " (simulated data)" * lake.campaigns[campaign].simulated
+    return bar_chart(counts_led_by(lake, campaign), title, "minutes between two shares of a link")
 
 
 @dg.asset(

@@ -1,6 +1,7 @@
 """What an asset's page shows: counts, columns, previews, plots and links."""
 
 import base64
+import html
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -35,8 +36,17 @@ def preview(lake: Lake, file: Path) -> dict[str, Any]:
         }
 
 
-def picture(png: bytes) -> dg.MetadataValue:
-    return dg.MetadataValue.md(f"![plot](data:image/png;base64,{base64.b64encode(png).decode()})")
+def bar_chart(counts: list[int], title: str, unit: str) -> dg.MetadataValue:
+    """As SVG: matplotlib takes longer to load than a small campaign takes to build."""
+    most = max(counts)
+    outline = "".join(f"V{-count / max(most, 1):.4f}h1" for count in counts)
+    picture = f"""<svg xmlns="http://www.w3.org/2000/svg" width="640" height="300" font-family="sans-serif" font-size="13">
+        <rect width="640" height="300" fill="white"/> <text x="100" y="24">{html.escape(title)}</text>
+        <path d="M0 0{outline}V0" transform="translate(100 260) scale({520 / len(counts)} 220)" fill="steelblue"/>
+        <path d="M100 40V260H620" fill="none" stroke="black"/>
+        <g text-anchor="end"><text x="94" y="46">{most:,}</text> <text x="94" y="274">0</text></g>
+        <g text-anchor="middle"><text x="360" y="284">{unit}</text> <text x="620" y="276">{len(counts)}</text></g></svg>"""
+    return dg.MetadataValue.md(f"![plot](data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()})")
 
 
 def study_metadata(lake: Lake, facts: Facts) -> dict[str, Any]:

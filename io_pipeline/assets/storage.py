@@ -2,7 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import dagster as dg
@@ -33,10 +36,32 @@ class _OpenEventLog(SqliteEventLogStorage):
             )
             sqlalchemy.event.listen(engine, "connect", _sync_at_checkpoints)
             if shard not in self._initialized_dbs:
-                self._initdb(engine)
+                if not self._start_from_blank(shard):
+                    self._initdb(engine)
                 self._initialized_dbs.add(shard)
             self._engines[shard] = engine
         return self._engines[shard]
+
+    @cached_property
+    def _blank(self) -> bytes:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "blank.db")
+            engine = sqlalchemy.create_engine(sqlalchemy.URL.create("sqlite", database=str(path)))
+            sqlalchemy.event.listen(engine, "connect", _sync_at_checkpoints)
+            self._initdb(engine)
+            engine.dispose()
+            return path.read_bytes()
+
+    def _start_from_blank(self, shard: str) -> bool:
+        """Making a run's tables takes a third of the run's bookkeeping, and copying them next to nothing."""
+        path = Path(self.path_for_shard(shard))
+        if not path.exists():
+            with suppress(OSError), TemporaryDirectory(dir=path.parent) as folder:
+                (copy := Path(folder, "copy")).write_bytes(self._blank)
+                # Unlike a rename, this fails if another process has made the file since.
+                path.hardlink_to(copy)
+                return True
+        return False
 
     @contextmanager
     def _connect(self, shard: str) -> Iterator[sqlalchemy.Connection]:

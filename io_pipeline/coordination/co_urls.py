@@ -17,7 +17,8 @@ from io_pipeline.lake.views import open_posts
 
 SEPARATOR = "\x1f"
 _LABELS = pa.dictionary(pa.int32(), pa.string())
-_SCHEMA = pa.schema({"month": _LABELS, "lead_node": _LABELS, "lag_node": _LABELS, "tau": pa.int16(), "n": pa.int64()})
+_COLUMNS = {"month": _LABELS, "lead_node": _LABELS, "lag_node": _LABELS, "tau": pa.int16(), "n": pa.int64()}
+_SCHEMA = pa.schema(pa.field(name, kind, nullable=False) for name, kind in _COLUMNS.items())
 
 
 def code_nodes(labels: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array, np.ndarray]:
@@ -43,10 +44,11 @@ def write_histogram(lake: Lake, campaigns: list[str], month: str, target: Path) 
     node_campaigns = pc.list_element(pc.split_pattern(labels, SEPARATOR), 0)
     campaign_of_node = pc.index_in(node_campaigns, pa.array(campaigns, pa.string())).to_numpy()
     rows_led, by_tau = np.zeros(len(campaigns), np.int64), np.zeros((len(campaigns), settings.bins), np.int64)
+    # Writing is most of the work, and these are the quickest encodings that stay small.
     with pq.ParquetWriter(
         target, _SCHEMA, compression="snappy", write_statistics=False, store_schema=False,
-        use_dictionary=["month", "lead_node", "lag_node", "tau", "n"], dictionary_pagesize_limit=2**28,
-        write_batch_size=2**14,
+        use_dictionary=["month", "lead_node", "lag_node", "n"], column_encoding={"tau": "BYTE_STREAM_SPLIT"},
+        dictionary_pagesize_limit=2**28, write_batch_size=2**16,
     ) as writer:  # fmt: skip
         for piece in sweep.pieces():
             writer.write_table(_labelled(piece, labels, month), row_group_size=len(piece.n))

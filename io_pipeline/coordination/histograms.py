@@ -77,7 +77,8 @@ def _refresh(lake: Lake, cell: Cell, campaigns: list[str], month: str) -> Facts:
     def build(target: Path) -> Facts:
         from io_pipeline.coordination.co_urls import write_histogram
 
-        for campaign, held in _input_cells(lake, campaigns, month):
+        # Its own month first, as another thread may be at the one before.
+        for campaign, held in reversed(_input_cells(lake, campaigns, month)):
             refresh_cell(lake, "url_shares", campaign, held)
         counted = {name: month_fingerprint(lake, [name], month) for name, _ in _input_cells(lake, campaigns, month)}
         return {**write_histogram(lake, campaigns, month, target), "counted": counted}

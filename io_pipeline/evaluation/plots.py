@@ -32,14 +32,6 @@ def heat_map(axes: Axes, table: pd.DataFrame, title: str) -> None:
                 axes.text(column, row, f"{value:.2g}", ha="center", va="center", color=colour, fontsize=6)
 
 
-def interarrival_figure(counts: list[int], title: str) -> Figure:
-    figure = Figure(figsize=(6, 3))
-    axes = figure.add_axes((0.14, 0.22, 0.82, 0.66))
-    axes.stairs(counts, range(len(counts) + 1), fill=True)
-    axes.set(title=literal(title), xlabel="interarrival time (minutes)", ylabel="co-URLs")
-    return figure
-
-
 def as_png(figure: Figure, is_simulated: bool) -> bytes:
     if is_simulated:
         figure.supxlabel("Simulated data", color="firebrick", fontsize=10)

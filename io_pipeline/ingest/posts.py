@@ -28,7 +28,7 @@ def refresh_posts(lake: Lake, name: str) -> Manifest:
     with lake.home.lock("dump_files", name):
         manifest = Manifest(lake, campaign)
         if not manifest.is_current():
-            folder = lake.scratch / f"staging-{name}"
+            folder = lake.engine.scratch / f"staging-{name}"
             try:
                 _Refresh(lake, campaign, manifest, folder).run()
             finally:
@@ -126,9 +126,8 @@ class _Refresh:
         return {source: {"rows": rows, "duplicates": int(repeats)} for source, rows, _, repeats in sources}
 
     def _entry(self, dump: StagedDump, earlier: dict[str, Any], by_month: dict[str, Any]) -> dict[str, Any]:
-        source = dump.number
         months = {month: counts for month, counts in earlier["months"].items() if month not in by_month}
-        months |= {month: sources[source] for month, sources in by_month.items() if source in sources}
+        months |= {month: sources[dump.number] for month, sources in by_month.items() if dump.number in sources}
         total: Counter[str] = sum(map(Counter, months.values()), Counter())
         return {
             "name": str(dump.dump),

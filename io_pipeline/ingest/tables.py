@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from io_pipeline.ingest.domains import is_shortener, registered_domain
 from io_pipeline.ingest.expansions import expansions_cell
@@ -15,7 +16,12 @@ from io_pipeline.lookups.tables import attach_lookups, lookups_fingerprint
 from io_pipeline.parallel import ordered_map
 from io_pipeline.progress import track
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 CELL_TABLES = ("url_shares", "domain_counts", "account_activity")
+# Tables by account whose queries keep every word of every post in memory.
+_HOLD_EVERY_WORD = ("account_habits",)
 POSTS_PER_SLICE, _MAX_SLICES = 150_000, 24
 _LINK_SQL = ("macros/*", "features/links", "features/resolved_links", "features/url_shares")
 
@@ -57,9 +63,11 @@ def refresh_cell(lake: Lake, table: str, campaign: str, month: str) -> Facts:
                 return _write_url_shares(lake, campaign, database, target)
             database.attach("url_shares", lake.files("url_shares", [campaign], [month]))
             attach_lookups(lake, database, table)
-            if table == "account_habits" and posts.facts["rows"] > POSTS_PER_SLICE:
-                return _write_in_slices(database, table, posts, target)
-            return {"rows": database.write(f"features/{table}", target)}
+            if (slices := _slices(table, [posts])) == 1:
+                return {"rows": database.write(f"features/{table}", target)}
+            database.attach("unsliced_posts", [posts.path])
+            database.register("parts", _rows_by_slice(database, table, slices))
+            return {"rows": database.write("staging/combined", target)}
 
     cell = lake.cell(table, campaign=campaign, month=month)
     return cell.refresh(cell_fingerprint(lake, table, campaign, month), build)
@@ -71,18 +79,21 @@ def refresh_months(lake: Lake, table: str, campaign: str, months: list[str]) -> 
     return list(track(facts, table, total=len(months), unit=" months"))
 
 
-def _write_in_slices(database: Database, table: str, posts: Cell, target: Path) -> Facts:
-    """A few accounts at a time, as their posts' every word is held in memory. Each slice scans the month again."""
+def _slices(table: str, posts: list[Cell]) -> int:
+    rows = sum(cell.facts.get("rows", 0) for cell in posts) if table in _HOLD_EVERY_WORD else 0
+    return min(1 + rows // POSTS_PER_SLICE, _MAX_SLICES)
+
+
+def _rows_by_slice(database: Database, table: str, slices: int) -> "pa.Table":
+    """From `unsliced_posts`, a few accounts at a time. Each slice scans all the posts again."""
     import pyarrow as pa
 
-    slices, parts = min(-(-posts.facts["rows"] // POSTS_PER_SLICE), _MAX_SLICES), []
-    database.attach("whole_month", [posts.path])
+    parts = []
     for number in range(slices):
         database.bind(slices=slices, slice=number)
         database.view("features/account_slice", "posts")
         parts.append(database.arrow(f"features/{table}"))
-    database.register("parts", pa.concat_tables(parts))
-    return {"rows": database.write("staging/combined", target)}
+    return pa.concat_tables(parts)
 
 
 def _write_url_shares(lake: Lake, campaign: str, database: Database, target: Path) -> Facts:
@@ -113,14 +124,16 @@ def attach_additive(
     with open_posts(lake, campaigns, months) as everything:
         contested = [month for (month,) in everything.run("features/contested_months").fetchall()]
     held = {month for campaign in campaigns for month in lake.months(campaign) if months is None or month in months}
+    posts = [lake.cell("posts", campaign=name, month=month) for name in campaigns for month in contested]
     with open_posts(lake, campaigns, contested) as resolved:
+        resolved.view("views/posts", "unsliced_posts")
         for table in tables:
             files = lake.files(table, campaigns, sorted(held - set(contested)))
             if files and not contested:
                 database.attach(table, files)
                 continue
             attach_lookups(lake, resolved, table)
-            database.register(f"{table}_recounted", resolved.arrow(f"features/{table}"))
+            database.register(f"{table}_recounted", _rows_by_slice(resolved, table, _slices(table, posts)))
             database.attach(f"{table}_stored", files)
             database.union(table, f"{table}_recounted", *([f"{table}_stored"] if files else []))
 

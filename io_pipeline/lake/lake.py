@@ -1,17 +1,15 @@
 """A home opened with its settings and campaigns: what every step reads from and writes to."""
 
-import threading
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 
 from io_pipeline.errors import UserError
 from io_pipeline.lake.campaigns import Campaign, read_campaigns
 from io_pipeline.lake.cells import DATA_NAME, Cell
 from io_pipeline.lake.database import Database
+from io_pipeline.lake.engine import shared_engine
 from io_pipeline.lake.files import read_yaml
 from io_pipeline.lake.home import Home
-from io_pipeline.lake.scratch import make_scratch
 from io_pipeline.settings import Overrides, parse_settings
 
 
@@ -21,8 +19,7 @@ class Lake:
         self.overrides = overrides or {}
         self.settings = parse_settings(read_yaml(home.settings_file), self.overrides)
         self.campaigns = read_campaigns(home)
-        self._database: Database | None = None
-        self._opening = threading.Lock()
+        self.engine = shared_engine(home, self.settings.lake.memory_limit)
 
     def campaign(self, name: str) -> Campaign:
         if name not in self.campaigns:
@@ -30,19 +27,9 @@ class Lake:
             raise UserError(f"There is no campaign named {name!r} (registered: {known}).")
         return self.campaigns[name]
 
-    @cached_property
-    def scratch(self) -> Path:
-        return make_scratch(self.home, self)
-
     def connect(self) -> Database:
         """A new connection, for one thread."""
-        with self._opening:
-            if self._database is None:
-                self._database = Database.open(self.settings.lake.memory_limit, self.scratch)
-            session = self._database.session()
-        # The scratch folder lasts as long as the lake, so the lake must outlast its connections.
-        session.keeps = self
-        return session
+        return self.engine.connect()
 
     def cell(self, table: str, **keys: str) -> Cell:
         folder = self.home.lake.joinpath(table, *(f"{key}={value}" for key, value in keys.items()))

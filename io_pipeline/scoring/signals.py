@@ -18,7 +18,7 @@ from sklearn.preprocessing import normalize
 
 from io_pipeline.scoring.calendar import calendar_terms
 from io_pipeline.settings import ContentSettings, GraphSettings
-from io_pipeline.studies.accounts.models import AccountModel, usable_features
+from io_pipeline.studies.accounts.models import FOREST, AccountModel, usable_features
 from io_pipeline.studies.content.features import GROUPS, STORED, FeatureBuilder
 from io_pipeline.studies.content.models import Stacked
 from io_pipeline.studies.content.rows import Rows
@@ -77,7 +77,7 @@ class AccountSignal:
     family = "accounts"
 
     def logits(self, train: Part, scored: np.ndarray) -> np.ndarray:
-        model = AccountModel("random_forest", self.features, self.seed, _TREES).fit(
+        model = AccountModel(FOREST, self.features, self.seed, _TREES).fit(
             self.accounts.iloc[train.nodes], train.labels
         )
         return _logits_of(model.scores(self.accounts.iloc[scored]))

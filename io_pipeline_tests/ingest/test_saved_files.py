@@ -96,6 +96,14 @@ def test_bad_rows_are_kept_with_their_line_and_reason(space):
     ]
 
 
+@pytest.mark.parametrize("number", ["0", "2019", "43466.5", "20190101"])
+def test_a_small_number_is_no_time_in_1970(space, number):
+    rows = [{"account_id": "a", "posted_at": when, "account_created_at": number} for when in ("2019-01-01", number)]
+    space.read("p.csv", rows)
+    assert space.column("select reason from rejected_rows") == [f"unreadable time: {number}"]
+    assert space.column("select account_created_at from posts") == [None]
+
+
 @pytest.mark.parametrize(("good", "bad", "fails"), [(10, 10, False), (300, 11, False), (100, 11, True)])
 def test_a_file_fails_past_both_limits_and_leaves_the_earlier_data(space, good, bad, fails):
     space.read("p.csv", CLEAN)

@@ -10,11 +10,7 @@ select
     raw,
     strftime(
         parse_time(
-            case
-                when regexp_full_match(raw, '\d{4}-\d\d') then raw || '-01'
-                -- A year, or a spreadsheet's number of a day, would pass for seconds since 1970.
-                when not regexp_full_match(raw, '\s*\d{1,8}([.,]\d+)?\s*') then raw
-            end,
+            if(regexp_full_match(raw, '\d{4}-\d\d'), raw || '-01', raw),
             case when is_day_first != is_month_first then if(is_day_first, 'day-first', 'month-first') end
         ),
         '%Y-%m'

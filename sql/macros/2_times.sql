@@ -6,8 +6,11 @@ create macro has_two_orders(raw) as regexp_matches(raw, '^\s*\d{1,2}[/.-]\d{1,2}
 create macro date_part_number(raw, place) as try_cast(regexp_extract_all(raw, '\d+')[place] as integer);
 
 -- Seconds, milliseconds, microseconds or nanoseconds: from 2005 on, their sizes do not overlap.
+-- A smaller number is no time since 1970, but a year, a spreadsheet's count of days, or a 0 that fills a gap.
 create macro from_epoch(number) as try(make_timestamp(1000000 * floor(
-    number / case when number < 1e11 then 1 when number < 1e14 then 1e3 when number < 1e17 then 1e6 else 1e9 end
+    number / case
+        when number >= 1e17 then 1e9 when number >= 1e14 then 1e6 when number >= 1e11 then 1e3 when number >= 1e8 then 1
+    end
 )::bigint));
 
 create macro parse_date(raw, date_order) as case

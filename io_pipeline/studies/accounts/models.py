@@ -16,6 +16,8 @@ from sklearn.tree import DecisionTreeClassifier
 from io_pipeline.evaluation.metrics import binary_metrics
 from io_pipeline.evaluation.splits import is_one_sided
 
+FOREST = "random_forest"
+
 
 def usable_features(accounts: pd.DataFrame, labels: np.ndarray, names: list[str]) -> list[str]:
     """A field that one class lacks would tell the classes apart by how they were collected."""
@@ -33,7 +35,7 @@ class AccountModel:
             "knn": [*scaling, KNeighborsClassifier(min(5, size))],
             "decision_tree": [DecisionTreeClassifier(random_state=self.seed)],
             "linear_svm": [*scaling, LinearSVC(random_state=self.seed)],
-            "random_forest": [RandomForestClassifier(self.trees, random_state=self.seed)],
+            FOREST: [RandomForestClassifier(self.trees, random_state=self.seed)],
         }[self.name]
 
     def _matrix(self, accounts: pd.DataFrame) -> np.ndarray:
@@ -66,4 +68,4 @@ def fold_results(
 ) -> tuple[dict[str, float], pd.Series | None]:
     """The metrics of a fit on the rows `train`, and its importances if it is a forest."""
     metrics = binary_metrics(labels[test], model.fit(accounts.iloc[train], labels[train]).scores(accounts.iloc[test]))
-    return metrics, model.importances() if model.name == "random_forest" else None
+    return metrics, model.importances() if model.name == FOREST else None

@@ -15,9 +15,8 @@ from io_pipeline.lake.campaigns import Campaign
 from io_pipeline.parallel import core_count
 from io_pipeline.settings import AccountsSettings
 from io_pipeline.studies.accounts.features import FEATURES, GROUPS
-from io_pipeline.studies.accounts.models import AccountModel, fold_results, usable_features
+from io_pipeline.studies.accounts.models import FOREST, AccountModel, fold_results, usable_features
 
-FOREST = "random_forest"
 _MIN_TRAINING_ACCOUNTS = 2
 _TREES_WORTH_PROCESSES = 500
 

@@ -97,12 +97,16 @@ def test_a_clients_stray_spaces_survive_every_reader(space):
     assert space.build().column("select client from posts") == [client] * 6
 
 
-def test_a_month_taken_in_slices_gives_the_same_features(space, monkeypatch):
+@pytest.mark.parametrize("is_repeated", [False, True])
+def test_a_month_taken_in_slices_gives_the_same_features(space, monkeypatch, is_repeated):
     rows = [
         {"account_id": f"a{n % 7}", "posted_at": 1553509237 + 999 * n, "text": "One more. " * n, "follower_count": n}
         for n in range(40)
     ]
     whole = features(space.read("p.csv", rows))
+    if is_repeated:
+        space.add("copy", space.write("copy.csv", rows[:25]))
+        space.build()
     space.lake().cell("account_habits").delete()
     monkeypatch.setattr("io_pipeline.ingest.tables.POSTS_PER_SLICE", 4)
     assert features(space).equals(whole) and whole["tweet_count"].sum() == 40
