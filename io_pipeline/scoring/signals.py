@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from joblib import parallel_config
 from scipy import sparse
 from scipy.special import logit
 from sklearn.ensemble import ExtraTreesClassifier
@@ -16,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 
+from io_pipeline.parallel import core_count
 from io_pipeline.scoring.calendar import calendar_terms
 from io_pipeline.settings import ContentSettings, GraphSettings
 from io_pipeline.studies.accounts.models import FOREST, AccountModel, usable_features
@@ -28,6 +30,7 @@ from io_pipeline.studies.graph.features import EncodedGraph
 from io_pipeline.studies.graph.tasks import Part
 
 _TREES = 300
+_ACCOUNTS_WORTH_THREADS = 2000
 _TRAINING_POSTS, _POSTS_JUDGED = 12_000, 30
 _MAX_TERMS = 100_000
 _TERM_FORMS = {"words": "“{}”", "hashtags": "#{}", "subreddit": "r/{}", "domain": "{}"}
@@ -43,6 +46,11 @@ class Signal(Protocol):
 
 def _logits_of(probabilities: np.ndarray) -> np.ndarray:
     return logit(probabilities.clip(0.002, 0.998))
+
+
+def _on_all_cores(train: Part) -> parallel_config:
+    """For fitting a forest. Its votes are counted on one core, as their order decides the last digits."""
+    return parallel_config("threading", n_jobs=core_count() if len(train.nodes) >= _ACCOUNTS_WORTH_THREADS else 1)
 
 
 @dataclass
@@ -77,9 +85,9 @@ class AccountSignal:
     family = "accounts"
 
     def logits(self, train: Part, scored: np.ndarray) -> np.ndarray:
-        model = AccountModel(FOREST, self.features, self.seed, _TREES).fit(
-            self.accounts.iloc[train.nodes], train.labels
-        )
+        model = AccountModel(FOREST, self.features, self.seed, _TREES)
+        with _on_all_cores(train):
+            model.fit(self.accounts.iloc[train.nodes], train.labels)
         return _logits_of(model.scores(self.accounts.iloc[scored]))
 
 
@@ -98,7 +106,9 @@ class HabitSignal:
             return np.full(len(scored), np.nan)
         model = make_pipeline(SimpleImputer(strategy="median"), ExtraTreesClassifier(_TREES, random_state=self.seed))
         x = np.arcsinh(x)
-        return _logits_of(model.fit(x[train.nodes], train.labels).predict_proba(x[scored])[:, 1])
+        with _on_all_cores(train):
+            model.fit(x[train.nodes], train.labels)
+        return _logits_of(model.predict_proba(x[scored])[:, 1])
 
 
 @dataclass

@@ -60,27 +60,36 @@ create macro is_tracking_parameter(host, parameter) as (
     or (host = 'theguardian.com' and starts_with(parameter, 'CMP='))
 );
 
+create macro text_after(text, mark) as if(contains(text, mark), substr(text, instr(text, mark) + 1), '');
+
 -- One row per `link` of the named table that is a whole link: (link, host, url).
 create macro canonical_urls(links) as table (
-    with parts as (
+    with cut as materialized (
         select
             link,
-            regexp_extract(
-                regexp_replace(tidy(link), '&(amp;)+', '&', 'g'),
-                '(?i)^(?:(https?):)?(?://)?(?:[^/?#@:]*(?::[^/?#@]*)?@)?'
-                || '((?:[\pL\pN\pM_-]+\.)+[\pL\pN\pM-]+|localhost|\[[0-9a-f:]+\])\.?(?::(\d*))?'
-                || '(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?$',
-                ['scheme', 'host', 'port', 'path', 'query', 'fragment']
-            ) as part
+            regexp_replace(tidy(link), '&(amp;)+', '&', 'g') as whole,
+            regexp_extract(whole, '(?i)^(?:https?:)?(?://)?[^/?#]*') as origin
         from query_table(links)
         where not contains(link, '…')
     ),
 
+    -- A pattern with groups is slow, and many links have one origin.
+    origins as (
+        select
+            origin,
+            regexp_extract(
+                origin,
+                '(?i)^(?:(https?):)?(?://)?(?:[^/@]*@)?'
+                || '((?:[\pL\pN\pM_-]+\.)+[\pL\pN\pM-]+|localhost|\[[0-9a-f:]+\])\.?(?::(\d*))?$',
+                ['scheme', 'host', 'port']
+            ) as part
+        from (select distinct origin from cut)
+    ),
+
     hosts as (
         select
-            link,
+            origin,
             part,
-            rtrim(decode_escapes(part.path), '/') as path,
             regexp_replace(
                 regexp_replace(lower(part.host), '^www\.(.+\.)', '\1'),
                 '^(?:m|mobile|old|np|new)\.((?:twitter|x|youtube|facebook|reddit)\.com)$',
@@ -88,7 +97,21 @@ create macro canonical_urls(links) as table (
             ) as bare_host,
             case bare_host when 'x.com' then 'twitter.com' when 'youtu.be' then 'youtube.com' else bare_host end
                 as host
-        from parts
+        from origins
+    ),
+
+    parts as (
+        select
+            link,
+            part,
+            bare_host,
+            host,
+            split_part(substr(whole, length(origin) + 1), '#', 1) as address,
+            rtrim(decode_escapes(split_part(address, '?', 1)), '/') as path,
+            text_after(address, '?') as written_query,
+            text_after(whole, '#') as fragment
+        from cut
+        inner join hosts using (origin)
         -- Without a scheme, `3.14` and `me@example.com` are not links.
         where part.scheme != '' or (regexp_matches(part.host, '\.\pL{2,}$') and not regexp_matches(link, '^[^/]*@'))
     ),
@@ -101,22 +124,22 @@ create macro canonical_urls(links) as table (
             case
                 when bare_host = 'youtu.be' then regexp_extract(path, '^/([\w-]+)', 1)
                 when host != 'youtube.com' then ''
-                when path = '/watch' then regexp_extract(part.query, '(?:^|&)v=([\w-]+)', 1)
+                when path = '/watch' then regexp_extract(written_query, '(?:^|&)v=([\w-]+)', 1)
                 else regexp_extract(path, '^/(?:shorts|embed|live|v)/([\w-]{11})$', 1)
             end as video,
             -- Archives hash the handle in a tweet's address, so only its id can match across sources.
             if(host = 'twitter.com', regexp_extract(path, '/status(?:es)?/(\d+)', 1), '') as tweet,
             if(part.port in ('', '80', '443'), '', ':' || part.port) as port,
             case
-                when part.query != ''
+                when written_query != ''
                     then nullif(array_to_string(list_sort(list_filter(
-                        string_split(decode_escapes(part.query), '&'),
+                        string_split(decode_escapes(written_query), '&'),
                         lambda parameter: parameter != '' and not is_tracking_parameter(host, parameter)
                     )), '&'), '')
             end as query,
             -- #! and #/ choose the page in a single-page site.
-            if(regexp_matches(part.fragment, '^[!/].'), '#' || part.fragment, '') as route
-        from hosts
+            if(regexp_matches(fragment, '^[!/].'), '#' || fragment, '') as route
+        from parts
     )
 
     select
