@@ -15,6 +15,7 @@ NAMES = (
     "encodings",
     "layers",
     "content",
+    "content_study",
     "content_memory",
     "content_quality",
     "accounts",
@@ -23,6 +24,7 @@ NAMES = (
     "scores_reddit",
     "limits",
     "commands",
+    "orchestration",
     "paper_scale",
 )
 

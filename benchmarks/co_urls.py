@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sqlite3
 
 import duckdb
 import numpy as np
@@ -23,6 +24,11 @@ _SELF_JOIN = """copy (
     where a.account_id != b.account_id and (a.posted_at < b.posted_at or a.account_id < b.account_id)
     group by all
 ) to $target"""
+# The toolkit keeps no gaps and weighs a pair by its posts, so what can be compared is which accounts are linked.
+_OUR_LINKS = """select count(*), sum(a * b % 1000003) from (
+    select distinct least(lead_account, lag_account)::bigint a, greatest(lead_account, lag_account)::bigint b
+    from co_url_histograms)"""
+_THEIR_LINKS = "select count(*), sum(user_1 * user_2 % 1000003) from co_link_network where user_1 < user_2"
 
 
 def bursty_shares(size, seed):
@@ -56,10 +62,13 @@ def measure(folder, size, seed):
     with open_views(lake) as database:
         pairs, content = database.connection.execute(digest + "co_url_histograms").fetchone()
         assert (pairs, content) == database.connection.execute(digest + "read_parquet(?)", [target]).fetchone()
+        linked = database.connection.execute(_OUR_LINKS).fetchone()
     with contextlib.redirect_stdout(io.StringIO()):
         store = str(folder / f"toolkit{size}.db")
         preprocess.preprocess_csv_files(store, [str(csv)])
         others["toolkit"] = timed(lambda: compute_networks.compute_co_link_network(store, 6000, core_count(), 1))[0]
+    with contextlib.closing(sqlite3.connect(store)) as theirs:
+        assert linked == theirs.execute(_THEIR_LINKS).fetchone()
     compare(f"{size:,} shares, {pairs:,} pairs", seconds, **others)
 
 

@@ -1,4 +1,4 @@
-"""The content study on real tweets: features, and the stacked model against the paper's forest."""
+"""One month of real tweets: the content features, and the stacked model against the paper's forest."""
 
 import numpy as np
 

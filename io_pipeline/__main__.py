@@ -2,19 +2,20 @@
 
 import gc
 import sys
+from collections.abc import Callable
 
 from io_pipeline.cli import main
 
 
-def start() -> int:
-    # The libraries make a million objects that last. Searching them for garbage, as they load and again
-    # at exit, would be a quarter of a short run.
+def as_process(work: Callable[[], int] = main) -> int:
+    # The libraries make many objects that last. Searching them for garbage, as they load and again
+    # at exit, would be a fifth of a short run.
     gc.set_threshold(100_000)
     try:
-        return main()
+        return work()
     finally:
         gc.freeze()
 
 
 if __name__ == "__main__":
-    sys.exit(start())
+    sys.exit(as_process())
