@@ -13,9 +13,9 @@ from io_pipeline.simulate.world import STANDARD, Population, Simulation
 _PEOPLE = Population(
     "people", "unlabelled", 1, {"ordinary": 0.5, "political": 0.3, "fan": 0.1, "operator": 0.1}, "dusk"
 )
-_LIGHT_GRAPH = ["--set", "inclusion.min_posts=60", "--set", "inclusion.min_url_shares=30", "--set", "graph.models=mlp,gcn",
+LIGHT_GRAPH = ["--set", "inclusion.min_posts=60", "--set", "inclusion.min_url_shares=30", "--set", "graph.models=mlp,gcn",
                 "--set", "graph.seeds=0", "--set", "graph.modes=joint"]  # fmt: skip
-_STUDIES = [["graph", *_LIGHT_GRAPH], ["content", "--set", "content.variations="], ["accounts"]]
+_STUDIES = [["graph", *LIGHT_GRAPH], ["content", "--set", "content.variations="], ["accounts"]]
 _DEMO = [f"--set={assignment}" for assignment in LIGHT_PRESET]
 _BY_NAME = [
     ["graph_sweeps", *_DEMO],

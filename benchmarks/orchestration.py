@@ -1,41 +1,49 @@
-"""Dagster's share of a medium run: `run coordination` against the same steps as plain calls."""
+"""Orchestration's share of a medium run: all the time, from start to exit, that is not an asset's own work."""
 
+import os
 import sys
+import time
+from contextlib import contextmanager
 from dataclasses import replace
-
-from benchmarks.timing import command, lake_of
-from io_pipeline.__main__ import as_process
-from io_pipeline.coordination.edges import refresh_edges
-from io_pipeline.coordination.histograms import refresh_histograms
-from io_pipeline.ingest.tables import CELL_TABLES, refresh_months
-from io_pipeline.lake.home import Home
-from io_pipeline.lake.lake import Lake
-from io_pipeline.workflows.campaigns import bring_in
+from pathlib import Path
 
 
-def plain_calls():
-    lake = Lake(Home.locate())
-    bring_in(lake, list(lake.campaigns))
-    for name in lake.campaigns:
-        for table in CELL_TABLES:
-            refresh_months(lake, table, name, lake.months(name))
-    refresh_histograms(lake)
-    refresh_edges(lake)
+def run_with_clock():
+    """The command line, with a clock on the block in which every asset does its work."""
+    from io_pipeline.__main__ import as_process
+    from io_pipeline.assets import faults
+
+    explaining, spans = faults.explaining, []
+
+    @contextmanager
+    def clocked(context):
+        with explaining(context):
+            started = time.perf_counter()
+            try:
+                yield
+            finally:
+                spans.append(time.perf_counter() - started)
+
+    faults.explaining = clocked
+    status = as_process()
+    Path(os.environ["IO_PIPELINE_HOME"], "worked").write_text(str(sum(spans)))
+    return status
 
 
 def main(folder, seed):
-    # Imported here, so that the plain calls do not pay for them.
-    from benchmarks.commands import SHAPES
+    # Imported here, so that the measured process does not pay for them.
+    from benchmarks.commands import LIGHT_GRAPH, SHAPES
+    from benchmarks.timing import command, lake_of
     from io_pipeline.simulate.dumps import write_dumps
 
     campaigns = write_dumps(replace(SHAPES["medium"][0], seed=seed), folder / "dumps")
-    whole, plain = [], []
-    for repeat in range(3):
-        homes = [lake_of(folder / f"{side}{repeat}", campaigns).home.root for side in ("whole", "plain")]
-        whole.append(command(homes[0], "run", "coordination")[0])
-        plain.append(command(homes[1], program=(sys.executable, "-m", __name__))[0])
-    print(f"  {min(whole):.3g} s, and {min(plain):.3g} s as plain calls: a share of {1 - min(plain) / min(whole):.1%}")
+    runs = {"run coordination": ["coordination"], "run": [*LIGHT_GRAPH, "--set", "content.variations="]}
+    for label, arguments in runs.items():
+        home = lake_of(folder / label, campaigns).home.root
+        seconds, _ = command(home, "run", *arguments, program=(sys.executable, "-m", __name__))
+        rest = seconds - float((home / "worked").read_text())
+        print(f"  {label}: {rest:.3g} s of {seconds:.3g} s ({rest / seconds:.1%})", flush=True)
 
 
 if __name__ == "__main__":
-    as_process(plain_calls)
+    sys.exit(run_with_clock())

@@ -2,17 +2,16 @@
 
 import gc
 import sys
-from collections.abc import Callable
 
 from io_pipeline.cli import main
 
 
-def as_process(work: Callable[[], int] = main) -> int:
+def as_process() -> int:
     # The libraries make many objects that last. Searching them for garbage, as they load and again
     # at exit, would be a fifth of a short run.
     gc.set_threshold(100_000)
     try:
-        return work()
+        return main()
     finally:
         gc.freeze()
 
