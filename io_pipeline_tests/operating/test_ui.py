@@ -84,6 +84,15 @@ def test_backfill_run_twice_and_compare(space, simulated_dumps):
                 == ["SUCCESS"] * 3
             )
             assert page_has(f"{dagster}/assets/graph_study", "mlflow_run", mlflow)
+            page_has(
+                f"{dagster}/assets/co_url_histograms?view=partitions&partition=sim-amber-1|2019-03", "Show Markdown"
+            )
+            browser.execute_script(
+                "arguments[0].click()", browser.find_element(By.XPATH, "//*[text()='[Show Markdown]']")
+            )
+            assert wait_for(
+                lambda: browser.find_element(By.CSS_SELECTOR, "img[alt=plot]").get_property("naturalWidth"), 20
+            )
 
             client = open_client(space.lake())
             experiment = client.get_experiment_by_name("graph").experiment_id
