@@ -141,7 +141,7 @@ def _fit_together(table: pa.Table, labels: np.ndarray, settings: ContentSettings
                 fits[features] = model.scores(test, testing), model.importances
             (scores, importances), own = fits[features], work.split.test
             metrics = binary_metrics(labels[own], scores[np.searchsorted(tested, own)])
-            result = {"variant": variant, "model": name, "metrics": metrics}
+            result: dict[str, Any] = {"variant": variant, "model": name, "metrics": metrics}
             if variant == MAIN_VARIANT:
                 used = [[*feature, float(value)] for feature, value in zip(features, importances, strict=True) if value]
                 io_rows = table.select([*_COUNTED, "domain_categories"]).take(own[labels[own] == 1])
