@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from io_pipeline.errors import UserError
@@ -26,6 +27,6 @@ def read_events(lake: Lake, path: Path) -> pd.DataFrame:
         raise UserError(f"{path} has the date {raw!r}, which is unreadable or fits two orders. Write it as YYYY-MM-DD.")
     written = table[weights[1]] if weights else pd.Series("1", table.index)
     events["significance"] = pd.to_numeric(written.str.replace(",", "."), errors="coerce")
-    for raw in written[events["significance"].isna()]:
+    for raw in written[~np.isfinite(events["significance"])]:
         raise UserError(f"{path} has the significance {raw!r}, which is not a number.")
     return events[["month", "significance"]]

@@ -56,6 +56,8 @@ def test_events(space):
     for date in ("01/04/2016", "42461", "2016", "20160401"):
         with pytest.raises(UserError, match="unreadable or fits two orders"):
             read_events(space.lake(), space.write("e.csv", f"date\n{date}\n"))
+    with pytest.raises(UserError, match="'inf', which is not a number"):
+        read_events(space.lake(), space.write("e.csv", "date,significance\n2016-05,inf\n"))
 
 
 def test_the_near_misses_of_table_ii():

@@ -90,6 +90,8 @@ create macro canonical_urls(links) as table (
         select
             origin,
             part,
+            part.scheme != '' as has_scheme,
+            regexp_matches(part.host, '\.\pL{2,}$') as ends_in_letters,
             regexp_replace(
                 regexp_replace(lower(part.host), '^www\.(.+\.)', '\1'),
                 '^(?:m|mobile|old|np|new)\.((?:twitter|x|youtube|facebook|reddit)\.com)$',
@@ -113,7 +115,7 @@ create macro canonical_urls(links) as table (
         from cut
         inner join hosts using (origin)
         -- Without a scheme, `3.14` and `me@example.com` are not links.
-        where part.scheme != '' or (regexp_matches(part.host, '\.\pL{2,}$') and not regexp_matches(link, '^[^/]*@'))
+        where has_scheme or (ends_in_letters and not regexp_matches(link, '^[^/]*@'))
     ),
 
     identified as (
