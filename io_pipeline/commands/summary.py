@@ -10,7 +10,6 @@ from io_pipeline.ingest.manifest import COUNTS, Manifest
 from io_pipeline.lake.cells import Facts
 from io_pipeline.lake.lake import Lake
 from io_pipeline.tracking.store import run_url
-from io_pipeline.workflows.scores import CAUTION
 
 SIMULATED_NOTICE = "These data are simulated. Their figures are no evidence about real operations."
 
@@ -58,5 +57,3 @@ def print_study(lake: Lake, target: str, facts: Facts) -> None:
     print(
         *facts["notes"], f"In MLflow (io-pipeline ui): {run_url(lake, facts['experiment'], facts['run_id'])}", sep="\n"
     )
-    if target == "scores":
-        print(CAUTION, "See io-pipeline report, and io-pipeline explain ACCOUNT.")

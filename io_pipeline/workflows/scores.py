@@ -103,7 +103,9 @@ class Scoring(Study):
                     self.lake.cell(table, campaign=name).delete()
         findings.summary = findings.tables["flags"] = pd.DataFrame(rows, columns=_SUMMARY)
         findings.notes += [NOT_ATTRIBUTION] if BY_COORDINATION in set(findings.summary["method"]) else []
-        findings.notes = list(dict.fromkeys(findings.notes))
+        findings.notes = list(
+            dict.fromkeys([*findings.notes, f"{CAUTION} See io-pipeline report, and io-pipeline explain ACCOUNT."])
+        )
         return findings
 
     def _summary(self, name: str, scores: "pd.DataFrame") -> list[list[Any]]:
