@@ -115,7 +115,9 @@ create macro canonical_urls(links) as table (
         from cut
         inner join hosts using (origin)
         -- Without a scheme, `3.14` and `me@example.com` are not links.
-        where has_scheme or (ends_in_letters and not regexp_matches(link, '^[^/]*@'))
+        where
+            (has_scheme or (ends_in_letters and not regexp_matches(link, '^[^/]*@')))
+            and not contains(fragment, e'\n')
     ),
 
     identified as (
