@@ -126,13 +126,13 @@ def attach_additive(
     held = {month for campaign in campaigns for month in lake.months(campaign) if months is None or month in months}
     posts = [lake.cell("posts", campaign=name, month=month) for name in campaigns for month in contested]
     with open_posts(lake, campaigns, contested) as resolved:
-        resolved.view("views/posts", "unsliced_posts")
         for table in tables:
             files = lake.files(table, campaigns, sorted(held - set(contested)))
             if files and not contested:
                 database.attach(table, files)
                 continue
             attach_lookups(lake, resolved, table)
+            resolved.view("views/posts", "unsliced_posts")
             database.register(f"{table}_recounted", _rows_by_slice(resolved, table, _slices(table, posts)))
             database.attach(f"{table}_stored", files)
             database.union(table, f"{table}_recounted", *([f"{table}_stored"] if files else []))

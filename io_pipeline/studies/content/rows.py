@@ -1,7 +1,6 @@
 """Rows of `post_features`, taken apart once for the features and the text model alike."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,10 +33,9 @@ class Rows:
         return self._kept[key]
 
     def terms(self, name: str) -> Terms:
-        derived = {"topical_words": lambda: self._topical_words, "bigrams": lambda: self._topical_words.bigrams()}
+        derived = {"topical_words": self._topical_words, "bigrams": lambda: self.terms("topical_words").bigrams()}
         return self.once(name, derived.get(name, lambda: Terms.of(self.table[name])))
 
-    @cached_property
     def _topical_words(self) -> Terms:
         words = self.terms("words")
         is_topical = ~pc.is_in(words.texts, _NOT_TOPICAL).to_numpy(zero_copy_only=False)
