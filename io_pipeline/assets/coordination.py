@@ -6,7 +6,7 @@ import dagster as dg
 
 from io_pipeline.assets.faults import explaining
 from io_pipeline.assets.metadata import bar_chart, preview
-from io_pipeline.assets.partitions import CELLS, cell_key, selected_months
+from io_pipeline.assets.partitions import CELLS, report_cell, selected_months
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.assets.tables import url_shares
 from io_pipeline.coordination.edges import refresh_edges
@@ -43,7 +43,7 @@ def co_url_histograms(context: dg.AssetExecutionContext, lake: LakeResource) -> 
             metadata: dict[str, Any] = {"dagster/partition_row_count": led["rows"], "co_urls": sum(led["by_tau"])}
             if month == max(months):
                 metadata["histogram"] = _histogram_picture(lake, campaign)
-            context.add_asset_metadata(metadata, partition_key=cell_key(campaign, month))
+            report_cell(context, campaign, month, metadata)
 
 
 @dg.asset(deps=[co_url_histograms], group_name="coordination", kinds={"duckdb", "parquet"})

@@ -1,6 +1,7 @@
 """Partitions by campaign, and by campaign and month."""
 
 from collections import defaultdict
+from typing import Any
 
 import dagster as dg
 
@@ -32,10 +33,27 @@ def selected_months(context: dg.AssetExecutionContext) -> dict[str, list[str]]:
     if not (context.has_partition_key or context.has_partition_key_range):
         raise dg.Failure("Choose a campaign and months: this asset is partitioned by both.", allow_retries=False)
     selected = defaultdict(list)
-    for key in context.partition_keys:
+    # Dagster records the cell in `partition_keys` as built whatever the range is, so it is built too.
+    for key in dict.fromkeys([*_range_keys(context), *context.partition_keys]):
         campaign, month = key.split("|")
         selected[campaign].append(month)
     return selected
+
+
+def _range_keys(context: dg.AssetExecutionContext) -> list[str]:
+    """A job's backfill also tags every run with its first cell, and `context.partition_keys` prefers that tag."""
+    first, last = (context.run.tags.get(tag) for tag in range_tags("", ""))
+    if not (first and last):
+        return []
+    return list(CELLS.get_partition_keys_in_range(dg.PartitionKeyRange(first, last), context.instance))
+
+
+def report_cell(context: dg.AssetExecutionContext, campaign: str, month: str, metadata: dict[str, Any]) -> None:
+    key = cell_key(campaign, month)
+    if key in context.partition_keys:
+        context.add_asset_metadata(metadata, partition_key=key)
+    else:
+        context.log_event(dg.AssetMaterialization(context.asset_key, partition=key, metadata=metadata))
 
 
 def sync_campaigns(lake: Lake, instance: dg.DagsterInstance) -> None:

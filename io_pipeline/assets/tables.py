@@ -6,7 +6,7 @@ import dagster as dg
 
 from io_pipeline.assets.faults import explaining
 from io_pipeline.assets.metadata import markdown_table, preview
-from io_pipeline.assets.partitions import CAMPAIGNS, CELLS, cell_key, selected_months
+from io_pipeline.assets.partitions import CAMPAIGNS, CELLS, report_cell, selected_months
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.ingest.manifest import COUNTS
 from io_pipeline.ingest.tables import refresh_months
@@ -58,7 +58,7 @@ def cell_asset(
                 metadata = {"dagster/partition_row_count": cell.facts.get("rows", 0)}
                 # The page shows the latest materialisation's preview, so one is enough.
                 metadata |= preview(lake, cell.path) if [month] == held[-1:] else {}
-                context.add_asset_metadata(metadata, partition_key=cell_key(campaign, month))
+                report_cell(context, campaign, month, metadata)
 
     return table
 
