@@ -7,7 +7,6 @@ concurrency:
   runs:
     max_concurrent_runs: 2
 storage:
-  custom:
-    module: io_pipeline.assets.storage
-    class: HomeStorage
-    config: {}
+  sqlite:
+    base_dir:
+      env: IO_PIPELINE_DAGSTER_STORAGE

@@ -9,12 +9,11 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from benchmarks.dump_formats import write_formats
 from benchmarks.timing import compare, lake_of, timed
-from io_pipeline.ingest.tables import refresh_months
 from io_pipeline.lookups.clients import REGULAR, is_fake
 from io_pipeline.lookups.languages import detect_languages
 from io_pipeline.lookups.word_lists import FUNCTION_WORDS
-from io_pipeline.workflows.account_rows import read_account_rows
-from io_pipeline.workflows.campaigns import bring_in
+from io_pipeline.pipeline.tables.account_features import read_account_rows
+from io_pipeline_tests.inputs import cells_of, inputs_with
 
 _PUNCTUATION = set(string.punctuation)
 
@@ -56,11 +55,12 @@ def main(folder, seed):
     textstat.set_lang("nl")
     [path] = write_formats(folder, 1_000_000, seed, ["plain.parquet"])
     lake = lake_of(folder / "home", {"c": {"paths": str(path)}})
-    bring_in(lake, ["c"])
-    refresh_months(lake, "account_activity", "c", lake.months("c"))
+    cells_of(lake, "account_activity")
     detect_languages(["Both sides use this detector, so neither pays for loading it."])
-    ours, (features, _) = timed(lambda: read_account_rows(lake, ["c"]))
-    theirs, expected = timed(lambda: with_pandas(lake.files("posts", ["c"])))
+    ours, (features, _) = timed(
+        lambda: read_account_rows(inputs_with(lake, "account_habits", "account_clients"), ["c"])
+    )
+    theirs, expected = timed(lambda: with_pandas([cell.path for cell in cells_of(lake, "posts")]))
     np.testing.assert_allclose(
         features[["tweet_count", "average_tweet_word_count", "retweet_fraction"]],
         expected[["posts", "words", "reposts"]],

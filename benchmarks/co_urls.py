@@ -10,11 +10,9 @@ import pandas as pd
 from coordination_network_toolkit import compute_networks, preprocess
 
 from benchmarks.timing import compare, lake_of, timed
-from io_pipeline.coordination.histograms import TABLE, refresh_histograms
-from io_pipeline.ingest.tables import refresh_months
 from io_pipeline.lake.views import open_views
 from io_pipeline.parallel import core_count
-from io_pipeline.workflows.campaigns import bring_in
+from io_pipeline_tests.inputs import cells_of
 
 _SELF_JOIN = """copy (
     select strftime(b.posted_at, '%Y-%m') as month, a.account_id as lead_account, b.account_id as lag_account,
@@ -48,15 +46,14 @@ def measure(folder, size, seed):
     csv = folder / f"{size}.csv"
     bursty_shares(size, seed).to_csv(csv, index=False)
     lake = lake_of(folder / f"home{size}", {"c": {"paths": str(csv)}})
-    bring_in(lake, ["c"])
-    refresh_months(lake, "url_shares", "c", lake.months("c"))
+    shares = cells_of(lake, "url_shares")
 
     def ours():
-        lake.cell(TABLE).delete()
-        refresh_histograms(lake)
+        lake.cell("co_url_histograms").delete()
+        cells_of(lake, "co_url_histograms")
 
     target = str(folder / "joined.parquet")
-    files = {"files": [str(file) for file in lake.files("url_shares", ["c"])], "target": target}
+    files = {"files": [str(cell.path) for cell in shares], "target": target}
     seconds, others = (timed(ours, 3)[0], {"DuckDB_self_join": timed(lambda: duckdb.execute(_SELF_JOIN, files), 2)[0]})
     digest = "select sum(n), sum(hash(month, lead_account, lag_account, tau, n)) from "
     with open_views(lake) as database:

@@ -5,29 +5,30 @@ import numpy as np
 from benchmarks.real_data import TWITTER, is_present
 from benchmarks.timing import compare, lake_of, timed
 from io_pipeline.evaluation.metrics import binary_metrics
-from io_pipeline.ingest.tables import refresh_months
+from io_pipeline.pipeline.tables.content import plan_of, window_rows
 from io_pipeline.studies.content.features import GROUPS, FeatureBuilder
 from io_pipeline.studies.content.models import MODELS
 from io_pipeline.studies.content.rows import Rows
 from io_pipeline.studies.content.tasks import Splitter
-from io_pipeline.workflows.content import ContentStudy
+from io_pipeline_tests.inputs import cells_of, inputs_of
 
 
 def main(folder, seed):
     if not is_present():
         return
     lake = lake_of(folder / "home", TWITTER, "content.tasks=2", "content.variations=")
-    study, settings = ContentStudy(lake), lake.settings.content
-    study.prepare()
-    stored, _ = timed(lambda: [refresh_months(lake, "post_features", name, lake.months(name)) for name in TWITTER])
+    settings = lake.settings.content
+    cells_of(lake, "account_activity")
+    stored, _ = timed(lambda: cells_of(lake, "post_features"))
     posts = sum(
         lake.cell("posts", campaign=name, month=month).facts["rows"] for name in TWITTER for month in lake.months(name)
     )
 
-    table = study.rows(["2016-11", "2016-12"])
+    inputs = inputs_of(lake, "content_months", "2016-12")
+    table = window_rows(inputs)
     frame = table.select(["campaign", "platform", "account_id", "posted_at", "post_key"]).to_pandas()
     split, labels = (
-        Splitter(frame, seed, settings).split(next(study.plan.experiments("2016-12"))),
+        Splitter(frame, seed, settings).split(next(plan_of(inputs).experiments("2016-12"))),
         (frame["campaign"] == "ira").to_numpy(np.int64),
     )
     train, test = Rows(table.take(split.train)), Rows(table.take(split.test))

@@ -12,8 +12,8 @@ from torch_geometric.transforms import AddLaplacianEigenvectorPE, AddRandomWalkP
 from benchmarks.graphs import community_graph
 from benchmarks.timing import compare, timed
 from io_pipeline.encodings.betweenness import betweenness
+from io_pipeline.encodings.encode import encode
 from io_pipeline.encodings.node2vec import import_pecanpy
-from io_pipeline.encodings.store import encode
 from io_pipeline.parallel import core_count
 from io_pipeline.settings import EncodingSettings
 

@@ -7,8 +7,9 @@ from benchmarks.timing import command
 
 _ACCOUNT_FEATURES = """from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
-from io_pipeline.workflows.account_rows import read_account_rows
-read_account_rows(Lake(Home.locate()), ["c"])"""
+from io_pipeline.pipeline.tables.account_features import read_account_rows
+from io_pipeline_tests.inputs import inputs_with
+read_account_rows(inputs_with(Lake(Home.locate()), "account_habits", "account_clients"), ["c"])"""
 
 
 def main(folder, seed):

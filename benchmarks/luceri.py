@@ -7,7 +7,8 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import roc_auc_score
 
 from io_pipeline.encodings.network import hits
-from io_pipeline.lake.views import open_posts
+from io_pipeline.pipeline.tables.together import open_posts
+from io_pipeline_tests.inputs import inputs_with
 
 # Their fifth network compares sentence embeddings. Here the same words stand in, which is how simulated operators copy.
 _TRACES = [
@@ -22,7 +23,7 @@ _TRACES = [
 def best_auc(lake, campaign, truth):
     """The best of several ways to prune and weigh the edges, chosen with the answers in hand."""
     accounts, networks = pd.Index(truth["account_id"]), []
-    with open_posts(lake, [campaign]) as database:
+    with open_posts(inputs_with(lake), [campaign]) as database:
         for query in _TRACES:
             rows = database.connection.execute(query).df().dropna()
             if len(rows):

@@ -3,28 +3,26 @@
 import os
 import sys
 import time
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 
 def run_with_clock():
-    """The command line, with a clock on the block in which every asset does its work."""
+    """The command line, with a clock on the calls in which tables are built."""
     from io_pipeline.__main__ import as_process
-    from io_pipeline.assets import faults
+    from io_pipeline.pipeline.builder import Builder
 
-    explaining, spans = faults.explaining, []
+    build, spans = Builder.build, []
 
-    @contextmanager
-    def clocked(context):
-        with explaining(context):
-            started = time.perf_counter()
-            try:
-                yield
-            finally:
-                spans.append(time.perf_counter() - started)
+    def clocked(builder, table, keys):
+        started = time.perf_counter()
+        try:
+            build(builder, table, keys)
+        finally:
+            # Such a table's call goes on to its writer's.
+            spans.append(0 if table.written_by else time.perf_counter() - started)
 
-    faults.explaining = clocked
+    Builder.build = clocked
     status = as_process()
     Path(os.environ["IO_PIPELINE_HOME"], "worked").write_text(str(sum(spans)))
     return status

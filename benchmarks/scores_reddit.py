@@ -16,9 +16,7 @@ import io_pipeline
 from benchmarks.real_data import REDDIT, is_present
 from benchmarks.timing import lake_of
 from io_pipeline.evaluation.metrics import binary_metrics, recall_at
-from io_pipeline.ingest.tables import CELL_TABLES, refresh_months
-from io_pipeline.workflows.campaigns import bring_in
-from io_pipeline.workflows.scores import Scoring
+from io_pipeline_tests.inputs import cells_of
 
 _ACCOUNTS = f"""with links as (select post_key, string_agg('at_' || replace(domain, '.', '_'), ' ') as sites from url_shares group by 1)
     select account_id, any_value(campaign) = 'ira' as is_io, string_agg(concat_ws(' ', text, 'sub_' || subreddit, sites), ' ') as document,
@@ -41,9 +39,7 @@ def main(folder, seed):
     if not is_present():
         return
     whole = lake_of(folder / "whole", REDDIT)
-    bring_in(whole, list(REDDIT))
-    for name, table in product(REDDIT, CELL_TABLES):
-        refresh_months(whole, table, name, whole.months(name))
+    cells_of(whole, "url_shares")
     accounts, parts = io_pipeline.open_home(whole.home.root).sql(_ACCOUNTS), []
     for fold, (train, test) in enumerate(
         StratifiedKFold(5, shuffle=True, random_state=seed).split(accounts, accounts["is_io"])
@@ -56,7 +52,7 @@ def main(folder, seed):
             "paths": [one["paths"] for one in REDDIT.values()],
             "filters": {"keep_accounts": str(listed)},
         }
-        Scoring(lake := lake_of(folder / str(fold), campaigns)).refresh()
+        cells_of(lake := lake_of(folder / str(fold), campaigns), "account_scores")
         scores = io_pipeline.open_home(lake.home.root).view("account_scores")
         parts.append(
             held_out[["account_id", "is_io"]].assign(yardstick=yardstick(accounts.iloc[train], held_out)).merge(scores)

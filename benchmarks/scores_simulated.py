@@ -10,7 +10,7 @@ from benchmarks.luceri import best_auc
 from benchmarks.timing import lake_of
 from io_pipeline.simulate.dumps import read_truth, write_dumps
 from io_pipeline.simulate.world import STANDARD, Population, Simulation
-from io_pipeline.workflows.scores import Scoring
+from io_pipeline_tests.inputs import cells_of
 
 # A larger collection than the demo's, so that an AUC rests on a hundred operators.
 PEOPLE = tuple(
@@ -21,7 +21,7 @@ STRANGERS = (Population("sim-collection", "unlabelled", 1, {"ordinary": 0.5, "po
 
 def scored(folder, simulation):
     lake = lake_of(folder / "home", write_dumps(simulation, folder / "dumps"), "tracking.log_models=false")
-    Scoring(lake).refresh()
+    cells_of(lake, "account_scores")
     return lake, io_pipeline.open_home(lake.home.root).view("account_scores").merge(read_truth(folder / "dumps"))
 
 

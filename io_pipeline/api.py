@@ -10,8 +10,8 @@ from io_pipeline.errors import UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import VIEWS, open_views
-from io_pipeline.workflows.evidence import Evidence, explain
-from io_pipeline.workflows.staleness import warn_if_stale
+from io_pipeline.pipeline.notices import warn_of
+from io_pipeline.report.evidence import Evidence, explain
 
 
 class OpenHome:
@@ -27,7 +27,7 @@ class OpenHome:
     def sql(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> pd.DataFrame:
         """Run DuckDB SQL over the views, with values for its `?` or `$name` marks."""
         lake = Lake(self._home)
-        warn_if_stale(lake, query)
+        warn_of(lake, query)
         with open_views(lake) as database:
             return database.connection.execute(query, parameters).df()
 
@@ -40,5 +40,5 @@ class OpenHome:
     def explain(self, account: str, other: str | None = None) -> Evidence:
         """The frames behind `io-pipeline explain`."""
         lake = Lake(self._home)
-        warn_if_stale(lake, "account_scores")
+        warn_of(lake, "account_scores")
         return explain(lake, account, other)

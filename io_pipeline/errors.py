@@ -13,9 +13,14 @@ class CannotRun(UserError):
 _NO_ROOM = ("No space left on device", "Disk quota exceeded", "File too large", "disk is full", "disk I/O error")
 
 
+def printable(text: str) -> str:
+    """Posts come from strangers, and a terminal would obey their control characters."""
+    return "".join(mark if mark.isprintable() else " " for mark in text)
+
+
 def describe_fault(error: BaseException) -> str | None:
     """One line for a fault of the input or the machine, or None for a fault of this program."""
-    text = " ".join(str(error).splitlines())
+    text = printable(str(error))
     if isinstance(error, UserError):
         return text
     if sign := next((sign for sign in _NO_ROOM if sign in text), None):

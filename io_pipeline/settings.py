@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
@@ -54,6 +55,7 @@ class IngestSettings(Section):
         0.05, "A file fails when its rejected rows pass both this share and max_rejected_rows.", ge=0, le=1
     )
     max_rejected_rows: int = setting(10, "Rejected rows that any file may have.", ge=0)
+    drop_missing_files: bool = setting(False, "Delete the rows of dump files that are no longer there.")
 
 
 class LinkSettings(Section):
@@ -277,8 +279,25 @@ def sections() -> dict[str, Any]:
     return {name: field.annotation for name, field in Settings.model_fields.items()}
 
 
+def setting_names(*names: str, without: Iterable[str] = ()) -> list[str]:
+    """As SECTION.KEY. A section's name stands for all its settings but the keys in `without`."""
+    known = [f"{section}.{key}" for section, model in sections().items() for key in model.model_fields]
+    named = [name for name in known if name in names or name.partition(".")[0] in names]
+    return [name for name in named if name.partition(".")[2] not in without]
+
+
+def only(settings: Settings, names: Iterable[str]) -> Settings:
+    """A copy in which any setting but the named ones is an AttributeError."""
+    kept = set(names)
+    copies = {name: section.model_copy() for name, section in settings}
+    for name, section in copies.items():
+        for key in [key for key, _ in section if f"{name}.{key}" not in kept]:
+            del vars(section)[key]
+    return settings.model_copy(update=copies)
+
+
 def _check_name(section: str, key: str) -> None:
-    known = [f"{name}.{field}" for name, model in sections().items() for field in model.model_fields]
+    known = setting_names(*sections())
     name = f"{section}.{key}"
     if name not in known:
         close = [other for other in known if other.endswith(f".{key}")]
@@ -316,12 +335,13 @@ def _absolute(entry: str) -> str:
     return f"{label}={Path(path).expanduser().absolute()}".removeprefix("=")
 
 
-def describe_overrides(overrides: Overrides) -> list[str]:
-    return [
-        f"{section}.{key}={','.join(map(str, value)) if isinstance(value, list) else value}"
+def describe_overrides(overrides: Overrides) -> str:
+    """As they would be typed."""
+    return " ".join(
+        "--set " + shlex.quote(f"{section}.{key}={','.join(map(str, value)) if isinstance(value, list) else value}")
         for section, values in overrides.items()
         for key, value in values.items()
-    ]
+    )
 
 
 def parse_settings(saved: dict[str, Any], overrides: Overrides | None = None) -> Settings:

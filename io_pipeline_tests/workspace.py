@@ -13,16 +13,17 @@ from unittest import mock
 import pytest
 
 from io_pipeline.cli import main
-from io_pipeline.coordination.edges import refresh_edges
-from io_pipeline.coordination.histograms import refresh_histograms
+from io_pipeline.errors import CannotRun
 from io_pipeline.ingest.manifest import Manifest
-from io_pipeline.ingest.tables import CELL_TABLES, refresh_months
 from io_pipeline.lake.campaigns import edit_registry, make_campaign
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import open_views
+from io_pipeline.pipeline.catalog import STUDIES, TABLES, TARGETS
+from io_pipeline.pipeline.removal import withdraw_refused
+from io_pipeline.pipeline.requests import build_now
+from io_pipeline.pipeline.versions import study_cell
 from io_pipeline.settings import parse_overrides
-from io_pipeline.workflows.campaigns import bring_in
 
 REAL_DATA = Path(__file__).parents[2] / "shared" / "data"
 needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="../shared/data is absent")
@@ -66,15 +67,21 @@ class Workspace:
 
     def build(self, *assignments, with_pairs=False):
         """What the assets do, without Dagster's bookkeeping."""
-        lake = self.lake(*assignments)
-        bring_in(lake, list(lake.campaigns))
-        for name in lake.campaigns:
-            for table in CELL_TABLES if with_pairs else ["url_shares"]:
-                refresh_months(lake, table, name, lake.months(name))
-        if with_pairs:
-            refresh_histograms(lake)
-            refresh_edges(lake)
+        tables = [*TARGETS["tables"], *TARGETS["coordination"]] if with_pairs else [TABLES["url_shares"]]
+        build_now(self.lake(*assignments), *tables)
         return self
+
+    def conduct(self, *targets):
+        """Run the studies that can run, without Dagster's bookkeeping."""
+        studies = [STUDIES[target] for target in targets]
+        for study in studies:
+            with contextlib.suppress(CannotRun):
+                build_now(self.lake(), study)
+        withdraw_refused(self.lake(), studies)
+        return self
+
+    def result(self, target):
+        return study_cell(self.lake(), STUDIES[target]).facts
 
     def read(self, name, content, **fields):
         """Make one file the campaign `c`, and build it."""
@@ -94,8 +101,7 @@ class Workspace:
 
     def counts(self, name="c"):
         """The campaign's row accounting, without its zeros."""
-        lake = self.lake()
-        return {key: value for key, value in Manifest(lake, lake.campaign(name)).totals().items() if value}
+        return {key: value for key, value in Manifest(self.lake(), name).totals().items() if value}
 
     @property
     def environment(self):

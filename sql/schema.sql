@@ -75,6 +75,10 @@ create table profiles (
     following_count bigint
 );
 
+create table shared_accounts (platform varchar, account_id varchar, campaign varchar);
+
+create table origins (post_key ubigint, posted_at timestamp, dump varchar);
+
 create table link_expansions (short_url varchar, expanded_url varchar);
 
 -- The accounts are `campaign, platform, account id`, joined by the unit separator.
@@ -166,6 +170,17 @@ create table account_ties (
     co_shares bigint,
     expected double,
     strength double
+);
+
+create table shared_objects (
+    platform varchar,
+    account_id varchar,
+    post_key ubigint,
+    posted_at timestamp,
+    kind tinyint,
+    object_key ubigint,
+    sharers integer,
+    second bigint
 );
 
 create table paired_shares (

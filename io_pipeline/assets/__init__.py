@@ -1,4 +1,4 @@
-"""Dagster assets, partitions, checks and sensors. They call the workflows and report what those did."""
+"""Dagster's assets, checks, jobs and sensor, all derived from the declarations in pipeline/."""
 
 import warnings
 

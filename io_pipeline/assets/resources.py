@@ -1,12 +1,11 @@
 """The lake as a resource. Its configuration is the settings, so the launchpad can override any of them."""
 
 import json
-import os
 from typing import Any
 
 import dagster as dg
 
-from io_pipeline.lake.home import MLFLOW_UI_VARIABLE, Home
+from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.settings import sections
 
@@ -31,8 +30,6 @@ def _schema() -> dict[str, Any]:
 @dg.resource(config_schema=_schema(), description="The home's lake, with settings for this run.")
 def lake_resource(context: dg.InitResourceContext) -> Lake:
     overrides = {section: dict(values) for section, values in context.resource_config.items() if section != "home"}
-    if url := os.environ.get(MLFLOW_UI_VARIABLE):
-        overrides.setdefault("tracking", {}).setdefault("ui_url", url)
     home = Home.locate(context.resource_config.get("home"))
     home.create()
     return Lake(home, overrides)

@@ -12,8 +12,8 @@ from io_pipeline.ingest.sources import open_source
 from io_pipeline.lake.campaigns import Campaign, Filters, edit_registry, make_campaign
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
+from io_pipeline.pipeline.removal import built_views, delete_campaign, has_cells, restore_views
 from io_pipeline.progress import track
-from io_pipeline.workflows.campaigns import delete_cells, has_cells
 
 _TWIN_SUFFIX = "-control"
 
@@ -41,7 +41,9 @@ def main(name: str, paths: list[str], column: list[str], **options: Any) -> None
     # An earlier campaign of this name may have been taken out of campaigns.yaml by hand.
     for leftover in [one.name for one in added] + replaced:
         if has_cells(lake, leftover):
-            delete_cells(Lake(home), leftover)
+            views = built_views(lake)
+            delete_campaign(Lake(home), leftover)
+            restore_views(Lake(home), leftover, views)
 
     print(
         f"Added {name} ({campaign.role}): "

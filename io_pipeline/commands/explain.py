@@ -3,16 +3,17 @@
 from textwrap import shorten
 from typing import Any
 
+from io_pipeline.errors import printable
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
-from io_pipeline.workflows.evidence import ACCOUNT, PAIR, Evidence, explain, fairness_note
-from io_pipeline.workflows.scores import BY_COORDINATION, CAUTION, NOT_ATTRIBUTION
-from io_pipeline.workflows.staleness import warn_if_stale
+from io_pipeline.pipeline.notices import warn_of
+from io_pipeline.pipeline.tables.ranking import BY_COORDINATION
+from io_pipeline.pipeline.tables.scores import CAUTION, NOT_ATTRIBUTION
+from io_pipeline.report.evidence import ACCOUNT, PAIR, Evidence, explain, fairness_note
 
 
 def _say(line: str = "") -> None:
-    # Posts come from strangers, and a terminal would obey their control characters.
-    print("".join(mark if mark.isprintable() else " " for mark in line))
+    print(printable(line))
 
 
 def _records(rows: Any) -> list[dict[str, Any]]:
@@ -21,7 +22,7 @@ def _records(rows: Any) -> list[dict[str, Any]]:
 
 def main(account: str, other: str | None) -> None:
     lake = Lake(Home.locate())
-    warn_if_stale(lake, "account_scores")
+    warn_of(lake, "account_scores")
     evidence = explain(lake, account, other)
     for row in _records(evidence.accounts):
         _print_account(row, lake.campaigns[row["campaign"]].simulated)

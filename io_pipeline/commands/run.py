@@ -1,19 +1,20 @@
 """`io-pipeline run`: finds what is stale, and starts Dagster only for that."""
 
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from io_pipeline.commands.summary import print_campaigns, print_coordination, print_study
-from io_pipeline.coordination.edges import are_edges_current
-from io_pipeline.coordination.histograms import stale_histogram_months
 from io_pipeline.errors import CannotRun, UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
+from io_pipeline.pipeline.catalog import ON_REQUEST, STUDIES, TARGETS
+from io_pipeline.pipeline.removal import delete_leftovers, withdraw_refused
+from io_pipeline.pipeline.requests import Request, result_of
+from io_pipeline.pipeline.states import States
+from io_pipeline.pipeline.versions import Versions
 from io_pipeline.progress import say
 from io_pipeline.settings import parse_overrides
-from io_pipeline.workflows.campaigns import is_read
-from io_pipeline.workflows.targets import ON_REQUEST, STUDIES, TARGETS, stale_cells
 
 if TYPE_CHECKING:
     from io_pipeline.assets.launch import Launcher
@@ -27,67 +28,56 @@ def main(targets: list[str], campaigns: list[str], assignments: list[str]) -> No
     if not lake.campaigns:
         raise UserError(f"{lake.home.root} has no campaigns. Start with io-pipeline add, or io-pipeline demo.")
     chosen = [lake.campaign(name).name for name in dict.fromkeys(campaigns)] or list(lake.campaigns)
-    with _Run(lake, targets) as run:
-        run.build(chosen)
+    wanted = [name for name in TARGETS if name in targets or not (targets or name in ON_REQUEST)]
+    tables = [table for target in wanted for table in TARGETS[target]]
+    lake.home.create()
+    with ExitStack() as stack:
 
+        @cache
+        def launcher() -> "Launcher":
+            from io_pipeline.assets.launch import Launcher
 
-class _Run(ExitStack):
-    def __init__(self, lake: Lake, named: list[str]) -> None:
-        super().__init__()
-        self.lake, self.is_named = lake, bool(named)
-        self.targets = [name for name in TARGETS if name in named or not (named or name in ON_REQUEST)]
-        self.refusals: list[str] = []
+            return stack.enter_context(Launcher(lake))
 
-    @cached_property
-    def launcher(self) -> "Launcher":
-        from io_pipeline.assets.launch import Launcher
+        def build(target: str, campaigns: list[str], is_forced: bool = False) -> None:
+            request = Request(TARGETS[target], campaigns)
+            if is_forced or request.has_work(lake):
+                versions = Versions(lake)
+                for table, key in request.damaged(versions):
+                    say(f"{versions.cell(table, key).path} is damaged, and will be rebuilt.")
+                say(f"Building {target}")
+                launcher().build(target, campaigns)
+            _require_checks(lake, target)
 
-        return self.enter_context(Launcher(self.lake))
-
-    def build(self, chosen: list[str]) -> None:
-        lake, needs = self.lake, self._needs(chosen)
-        # Links that got no answer are asked about again, so with the network on there is always work.
-        if unread := [name for name in needs if lake.settings.links.expand or not is_read(lake, name)]:
-            self.launcher.read(unread)
-        # Found first, as one campaign's backfill also counts the others' pairs.
-        if backfills := {name: stale for name, targets in needs.items() if (stale := stale_cells(lake, name, targets))}:
-            self.launcher.backfill(backfills)
-        if needs:
-            print_campaigns(lake, list(needs))
-        if "coordination" in self.targets:
-            if stale_histogram_months(lake) or not are_edges_current(lake):
-                self.launcher.run("edges")
+        if needed := Request([STUDIES.get(one, TARGETS[one][-1]) for one in wanted], chosen).campaigns_to_read(
+            Versions(lake)
+        ):
+            # Links that got no answer are asked about again, so with the network on there is always work.
+            build("tables", needed, is_forced=lake.settings.links.expand)
+            print_campaigns(lake, needed)
+        if "coordination" in wanted:
+            build("coordination", chosen)
             print_coordination(lake)
-        for target in self.targets:
-            if target in STUDIES:
-                self._study(target)
-        if self.refusals:
-            raise UserError(" ".join(self.refusals))
-        if "launcher" not in vars(self):
+        refusals = []
+        for target in filter(STUDIES.__contains__, wanted):
+            build(target, list(lake.campaigns))
+            try:
+                print_study(lake, target, result_of(lake, STUDIES[target]))
+            except CannotRun as reason:
+                refusals.append(f"{target} cannot run: {reason}")
+                if not targets:
+                    print(f"\n{refusals[-1]}")
+        delete_leftovers(lake)
+        withdraw_refused(lake, tables)
+        if refusals and targets:
+            raise UserError(" ".join(refusals))
+        if not launcher.cache_info().currsize:
             print("\nEverything was up to date.")
 
-    def _needs(self, chosen: list[str]) -> dict[str, set[str]]:
-        """The campaigns to build, and the targets that need each."""
-        needs: dict[str, set[str]] = {}
-        for target in self.targets:
-            try:
-                campaigns = STUDIES[target](self.lake).reads if target in STUDIES else chosen
-            except CannotRun:
-                continue
-            for name in campaigns:
-                needs.setdefault(name, set()).add(target)
-        return needs
 
-    def _study(self, target: str) -> None:
-        study = STUDIES[target](self.lake)
-        try:
-            if not (facts := study.recall()):
-                say(f"Running {target}")
-                self.launcher.study(target, may_skip=not self.is_named)
-                facts = study.recall() or study.cell.facts
-            print_study(self.lake, target, facts)
-        except CannotRun as reason:
-            if self.is_named:
-                self.refusals.append(f"{target} cannot run: {reason}")
-            else:
-                print(f"\n{target} cannot run: {reason}")
+def _require_checks(lake: Lake, target: str) -> None:
+    states = States(lake)
+    for table in TARGETS[target]:
+        for check, faults in states.faults(table).items():
+            if faults and not check.is_warning:
+                raise UserError(f"The check {check.name} failed: {'; '.join(faults[:20])}. Do not use these tables.")

@@ -12,12 +12,12 @@ from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.spreadsheets import without_formulas
 from io_pipeline.lake.views import open_views
-from io_pipeline.workflows.staleness import warn_if_stale
+from io_pipeline.pipeline.notices import warn_of
 
 
 def main(query: str, spreadsheet: bool) -> None:
     lake = Lake(Home.locate())
-    warn_if_stale(lake, query)
+    warn_of(lake, query)
     try:
         with open_views(lake) as database:
             rows = database.connection.sql(query)

@@ -1,10 +1,12 @@
 """`io-pipeline ui`: both servers on loopback, ended together."""
 
+import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,10 +15,14 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from io_pipeline.assets.launch import Launcher
+from io_pipeline.assets.partitions import offered_months
+from io_pipeline.assets.upkeep import open_instance, tidy_up
+from io_pipeline.assets.watcher import LOCATION, watch
 from io_pipeline.errors import UserError
-from io_pipeline.lake.home import HOME_VARIABLE, MLFLOW_UI_VARIABLE, Home
+from io_pipeline.lake.files import write_text
+from io_pipeline.lake.home import HOME_VARIABLE, Home
 from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.processes import this_process
 from io_pipeline.tracking.store import embedded_uri, open_client
 
 _HOST = "127.0.0.1"
@@ -32,12 +38,12 @@ def main(port: int, mlflow_port: int | None) -> None:
         del ports["MLflow"]
     _check_ports(ports)
     # Create the databases here, as the servers' processes would race to.
-    with Launcher(lake):
-        open_client(lake)
+    instance = open_instance(home)
+    tidy_up(lake, instance)
+    open_client(lake)
     environment = {
         **os.environ,
         HOME_VARIABLE: str(home.root),
-        MLFLOW_UI_VARIABLE: f"http://{_HOST}:{ports.get('MLflow')}",
         "DAGSTER_HOME": str(home.dagster),
         # Two runs at once would otherwise spend their time spinning on each other's cores.
         "OMP_WAIT_POLICY": "PASSIVE",
@@ -45,7 +51,7 @@ def main(port: int, mlflow_port: int | None) -> None:
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
     commands = {
-        "Dagster": ["dagster", "dev", "--module-name", "io_pipeline.definitions"],
+        "Dagster": ["dagster", "dev", "--module-name", LOCATION],
         "MLflow": [
             "mlflow",
             "server",
@@ -60,6 +66,12 @@ def main(port: int, mlflow_port: int | None) -> None:
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
+        write_text(
+            home.ui_file, json.dumps({"process": this_process(), "mlflow": f"http://{_HOST}:{ports.get('MLflow')}"})
+        )
+        stack.callback(home.ui_file.unlink, missing_ok=True)
+        watching = (home, instance, f"http://{_HOST}:{port}", offered_months(lake))
+        threading.Thread(target=watch, args=watching, daemon=True).start()
         logs = {name: home.root / f"{name.lower()}-ui.log" for name in commands}
         servers = {
             name: stack.enter_context(

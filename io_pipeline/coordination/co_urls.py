@@ -11,9 +11,8 @@ from numba import njit
 from io_pipeline.coordination.sweep import Counts, Shares, Sweep
 from io_pipeline.errors import UserError
 from io_pipeline.lake.cells import Facts
-from io_pipeline.lake.lake import Lake
-from io_pipeline.lake.months import first_second, shift_month
-from io_pipeline.lake.views import open_posts
+from io_pipeline.lake.months import first_second
+from io_pipeline.settings import CoordinationSettings
 
 SEPARATOR = "\x1f"
 _LABELS = pa.dictionary(pa.int32(), pa.string())
@@ -29,16 +28,14 @@ def code_nodes(labels: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array, np.ndarra
     return coded.indices.to_numpy(), coded.dictionary, pc.rank(accounts, tiebreaker="dense").to_numpy()
 
 
-def write_histogram(lake: Lake, campaigns: list[str], month: str, target: Path) -> Facts:
-    settings, start = lake.settings.coordination, first_second(month)
-    with open_posts(lake, campaigns, [shift_month(month, -1), month]) as database:
-        rows = database.arrow(
-            "features/timed_shares", since_second=start - 60 * settings.bins, excluded=settings.exclude_urls
-        )
+def write_histogram(
+    rows: pa.Table, campaigns: list[str], month: str, settings: CoordinationSettings, target: Path
+) -> Facts:
+    """From (url, node, second) rows of the month and of the end of the one before."""
     urls = pc.dictionary_encode(rows["url"].combine_chunks())
     nodes, labels, accounts = code_nodes(rows["node"])
     shares = Shares(urls.indices.to_numpy(), rows["second"].to_numpy(), nodes, accounts)
-    sweep = Sweep(shares, 60 * np.arange(1, settings.bins + 1), first_second=start)
+    sweep = Sweep(shares, 60 * np.arange(1, settings.bins + 1), first_second=first_second(month))
     check_size(sweep, urls.dictionary, month, settings.max_pairs)
 
     node_campaigns = pc.list_element(pc.split_pattern(labels, SEPARATOR), 0)

@@ -68,8 +68,8 @@ class CsvRecords:
                 raise too_long(self.dump, line)
             yield chunk
         if unfinished:
-            cause = "the file ends inside a quoted field"
-            yield Chunk(chunk.rows[:0], [self._reject(line, cause, unfinished.decode())])
+            reject = self._reject(line, "the file ends inside a quoted field", unfinished.decode())
+            yield Chunk(chunk.rows[:0], reject.rows, [reject])
 
     def parse(self, chunk: Chunk, shape: dict[str, Any], database: Database) -> Chunk:
         return chunk
@@ -94,10 +94,11 @@ class CsvRecords:
         if is_row[-1]:
             keep[-1] = False
         misfits.pop(len(is_row) - 1, None)
+        misfits = {place: row for place, row in misfits.items() if row.text.strip(self.delimiter + ' \t\r"')}
+        records = int(keep.sum()) + len(misfits)
         rejects = [
             self._reject(lines[place], f"{row.actual_columns} fields, not {len(self.names)}", row.text)
             for place, row in misfits.items()
-            if row.text.strip(self.delimiter + ' \t\r"')
         ]
         for column, column_breaks in zip(table.columns, breaks, strict=True):
             for row in self._rows_holding_rows(column, keep & (column_breaks > 0)):
@@ -105,7 +106,8 @@ class CsvRecords:
                 rejects.append(self._reject(lines[is_row][row], "a quote is not closed", column[row].as_py()))
         columns = {name: table.column(self.names.index(name)) for name in wanted}
         rows = pa.table({LINE: lines[is_row], **columns})
-        return Chunk(rows if keep.all() else rows.filter(keep), rejects), int(spans[-1] - 1)
+        swallowed = sum(reject.rows - 1 for reject in rejects)
+        return Chunk(rows if keep.all() else rows.filter(keep), records + swallowed, rejects), int(spans[-1] - 1)
 
     def _read(self, block: bytes) -> tuple[pa.Table, dict[int, Any]]:
         """Rows with the header's number of fields, and the others by their place among all records."""

@@ -48,7 +48,7 @@ class JsonRecords:
             rejects += [Reject(line, "not a whole JSON object") for line in broken["line"].to_pylist()]
             parsed = parsed.drop_null()
         fields = pa.Table.from_struct_array(parsed["fields"].combine_chunks())
-        return Chunk(fields.append_column(LINE, parsed["line"]), rejects)
+        return Chunk(fields.append_column(LINE, parsed["line"]), chunk.records, rejects)
 
     def _records(self, block: bytes, offsets: np.ndarray, lines: np.ndarray, step: int = 1) -> pa.Table:
         """Slices of the block as text, without copying where `step` is 1."""
@@ -63,7 +63,9 @@ class JsonRecords:
         for block in whole_lines(self.dump, blocks):
             block = checked_utf8(self.dump, block)
             ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
-            yield Chunk(self._records(block, np.append(0, ends), np.arange(line, line + len(ends))))
+            records = self._records(block, np.append(0, ends), np.arange(line, line + len(ends)))
+            blank = pc.sum(pc.utf8_is_space(records["record"]), min_count=0).as_py()
+            yield Chunk(records, len(ends) - blank)
             line += len(ends)
 
     def _cut_documents(self, blocks: Iterator[bytes]) -> Iterator[Chunk]:
@@ -80,7 +82,9 @@ class JsonRecords:
                 raise too_long(self.dump, line)
             # Mending keeps a surrogate's three bytes three, so the bounds still hold.
             records = self._records(checked_utf8(self.dump, block), bounds, lines, step=2)
-            yield Chunk(records, [Reject(int(stray), "not a JSON object") for stray in strays])
+            yield Chunk(
+                records, len(lines) + len(strays), [Reject(int(stray), "not a JSON object") for stray in strays]
+            )
         if rest or open_arrays:
             raise UserError(f"{self.dump} is cut off: its JSON stops at line {line}. Fetch it again.")
 

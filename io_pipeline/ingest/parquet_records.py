@@ -26,12 +26,12 @@ class ParquetRecords:
         with naming_faults(self.dump):
             for batch in self._file.iter_batches(_CHUNK_ROWS, columns=wanted, use_threads=False):
                 rows = pa.Table.from_batches([batch])
-                yield Chunk(rows.append_column(LINE, pa.array(np.arange(line, line + len(rows)))))
+                yield Chunk(rows.append_column(LINE, pa.array(np.arange(line, line + len(rows)))), batch.num_rows)
                 line += len(rows)
 
     def parse(self, chunk: Chunk, shape: dict[str, Any], database: Database) -> Chunk:
         rows = flattened(chunk.rows)
-        return Chunk(pa.table([_readable(column) for column in rows.columns], names=rows.column_names))
+        return Chunk(pa.table([_readable(column) for column in rows.columns], names=rows.column_names), chunk.records)
 
 
 def _readable(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -2,7 +2,8 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 
 from io_pipeline.errors import UserError
@@ -51,8 +52,6 @@ def _matching_files(pattern: str, home: Home) -> Iterator[Path]:
         yield path
         return
     matches = [path] if path.exists() else [Path(match) for match in glob.glob(str(path), recursive=True)]  # noqa: PTH207
-    if not matches:
-        raise UserError(f"No such file or folder: {path}")
     for match in matches:
         if match.is_dir():
             yield from _files_under(match, home)
@@ -60,15 +59,24 @@ def _matching_files(pattern: str, home: Home) -> Iterator[Path]:
             yield match
 
 
-def find_files(campaign: Campaign, home: Home) -> list[Path]:
-    """Each file once, in a fixed order."""
+def would_match(pattern: str, file: Path, home: Home) -> bool:
+    """Whether a campaign's path names a file or a folder above it, whether or not they exist."""
+    path = os.path.normpath(home.root / Path(pattern).expanduser())
+    places = [str(place) for place in (file, *file.parents)]
+    return path in places or any(fnmatchcase(place, path.replace("/**/", "/*")) for place in places)
+
+
+def find_files(campaign: Campaign, home: Home, known: Collection[Path] = ()) -> list[Path]:
+    """Each file once, in a fixed order. A path that leads nowhere is an error, unless it once led to a known file."""
     files: dict[Path, Path] = {}
     for pattern in campaign.paths:
         found = sorted(_matching_files(pattern, home))
-        if not found:
-            raise UserError(f"{home.root / pattern} holds no dump files.")
+        if not found and not any(would_match(pattern, file, home) for file in known):
+            path = home.root / Path(pattern).expanduser()
+            raise UserError(f"{path} holds no dump files." if path.exists() else f"No such file or folder: {path}")
         for file in found:
-            if not file.is_file():
+            if file.is_file():
+                files.setdefault(file.resolve(), file)
+            elif file not in known:
                 raise UserError(f"No such file or folder: {file}")
-            files.setdefault(file.resolve(), file)
     return sorted(files.values())

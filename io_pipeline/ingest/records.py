@@ -26,6 +26,8 @@ class Chunk:
     """Consecutive records with their line numbers, and those that could not be taken apart."""
 
     rows: pa.Table
+    # Counted as they are cut from the file, before any is parsed or judged. Blank ones do not count.
+    records: int
     rejects: list[Reject] = field(default_factory=list)
 
 

@@ -24,7 +24,8 @@ class RedirectCache:
         with closing(self._connect()) as connection:
             return connection.execute(query).fetchall()
 
-    def size(self) -> int:
+    def fingerprint(self) -> int:
+        """Answers are only ever added, so their number stands for them all."""
         return sum(count or 0 for (count,) in self._query("select max(rowid) from redirects"))
 
     def read(self) -> dict[str, str | None]:

@@ -14,7 +14,7 @@ from io_pipeline.ingest.dumps import HEAD_BYTES, Dump, naming_faults, read_block
 from io_pipeline.ingest.formats import FORMATS, PLAIN, PLAIN_COLUMNS, USERS_FORMATS, Format
 from io_pipeline.ingest.json_records import JsonRecords, named_columns, text_shape
 from io_pipeline.ingest.parquet_records import ParquetRecords
-from io_pipeline.ingest.records import LINE, Chunk, Records, Reject, plain_name
+from io_pipeline.ingest.records import LINE, Chunk, Records, plain_name
 from io_pipeline.ingest.twitter_shapes import V2_PAGE
 from io_pipeline.lake.campaigns import Campaign
 from io_pipeline.lake.database import Database
@@ -71,12 +71,13 @@ class Source:
     def chunks(self) -> Iterator[Chunk]:
         return self.records.chunks(list(dict.fromkeys(self._read.values())))
 
-    def present(self, chunk: Chunk, database: Database) -> list[Reject]:
-        """Make the chunk the view `source_rows`. Returns the records that could not be taken apart."""
+    def present(self, chunk: Chunk, database: Database) -> Chunk:
+        """Make the chunk the view `source_rows`. Returns it parsed, with each post of a page counted as a record."""
         chunk = self.records.parse(chunk, self.format.shape or text_shape(list(self._read.values())), database)
         if self.format.shape:
             database.bind(page_shape=json.dumps(V2_PAGE))
             database.register("records", chunk.rows.rename_columns({LINE: "line"}))
+            chunk.records += database.row(f"staging/{self.format.sql}_pages")["further_posts"]
         else:
             theirs = named_columns(chunk.rows)
             missing = pa.nulls(len(chunk.rows), pa.string())
@@ -86,7 +87,7 @@ class Source:
             database.bind(list_columns=lists, **{f"has_{name}": name in self.found for name in _LIST_COLUMNS})
             database.view("staging/as_text", "records")
         database.view(f"staging/{self.format.sql}", "source_rows")
-        return chunk.rejects
+        return chunk
 
 
 def _is_text_list(kind: pa.DataType) -> bool:

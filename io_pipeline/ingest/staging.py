@@ -33,6 +33,7 @@ class StagedDump:
     folder: Path
     format: str
     is_split_by_role: bool
+    read: int = 0
     posts: int = 0
     filtered: int = 0
     non_post: int = 0
@@ -41,10 +42,6 @@ class StagedDump:
     @property
     def rejected(self) -> int:
         return sum(reject.rows for reject in self.rejects)
-
-    @property
-    def read(self) -> int:
-        return self.posts + self.filtered + self.non_post + self.rejected
 
     @property
     def months(self) -> list[str]:
@@ -96,6 +93,7 @@ class Stager:
             staged = StagedDump(dump, number, folder, source.format.name, "is_control" in source.found)
             stage_chunk = partial(self._stage_chunk, source, staged, date_order or source.format.date_order)
             for counts, rejects in ordered_map(stage_chunk, enumerate(source.chunks()), _MAX_WORKERS):
+                staged.read += counts["read"]
                 staged.posts += counts["posts"]
                 staged.filtered += counts["filtered"]
                 staged.non_post += counts["notices"] + counts["profiles"]
@@ -113,7 +111,7 @@ class Stager:
         number, chunk = numbered
         is_control = {"io": False, "control": True}.get(self.campaign.role) if staged.is_split_by_role else None
         with self.lake.connect() as database:
-            rejects = source.present(chunk, database)
+            chunk = source.present(chunk, database)
             for name, accounts in self._account_lists.items():
                 database.register(name, accounts)
             database.table(
@@ -135,7 +133,8 @@ class Stager:
             if counts["profiles"]:
                 profiles = target.with_suffix(".profiles")
                 database.write("staging/profiles", profiles, campaign=self.campaign.name, date_order=date_order)
-        return counts, rejects + [Reject(**reject) for reject in counts["rejected"] or []]
+        rejects = chunk.rejects + [Reject(**reject) for reject in counts["rejected"] or []]
+        return {**counts, "read": chunk.records}, rejects
 
     def _date_evidence(self, dump: Dump) -> Iterator[tuple[str, str]]:
         with open_source(dump, self.campaign) as source, self.lake.connect() as database:

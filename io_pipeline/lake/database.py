@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
-from io_pipeline.lake.files import fingerprint
-
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
@@ -25,13 +23,6 @@ SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.paren
 @cache
 def sql_text(name: str) -> str:
     return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8").rstrip().removesuffix(";")
-
-
-@cache
-def sql_fingerprint(*patterns: str) -> str:
-    """Changes when the matching SQL files do, so that an upgrade rebuilds what it affects."""
-    paths = sorted(path for pattern in patterns for path in SQL_FOLDER.glob(f"{pattern}.sql"))
-    return fingerprint([path.read_text(encoding="utf-8") for path in paths])
 
 
 class Database:

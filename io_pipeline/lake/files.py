@@ -6,7 +6,6 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +15,16 @@ from io_pipeline.errors import UserError
 
 
 def fingerprint(*parts: Any) -> str:
-    """A short digest of JSON-like values, the same in every process."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+    """A short digest of JSON-like values, files and objects with a `fingerprint` method, the same in every process."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_stand_in).encode()).hexdigest()[:16]
 
 
-@cache
-def source_fingerprint(*packages: str) -> str:
-    """Changes when the code does, so that no result outlives a correction."""
-    root = Path(__file__).parents[1]
-    return fingerprint([path.read_text("utf-8") for name in packages for path in sorted((root / name).rglob("*.py"))])
+def _stand_in(value: Any) -> Any:
+    """A file counts as changed when its size or time does. Its folder is left out, so that a home can move."""
+    if isinstance(value, Path):
+        status = value.stat()
+        return [value.name, status.st_size, status.st_mtime_ns]
+    return value.fingerprint()
 
 
 def replace_durably(temporary: Path, target: Path) -> None:
@@ -51,9 +51,10 @@ def write_text(path: Path, text: str) -> None:
 
 
 def read_json(path: Path) -> Any:
+    """None for a file that is absent or garbled."""
     try:
         return json.loads(path.read_bytes())
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):
         return None
 
 

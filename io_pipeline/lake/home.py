@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 HOME_VARIABLE = "IO_PIPELINE_HOME"
-# How `io-pipeline ui` tells the runs that it starts where its MLflow server is.
-MLFLOW_UI_VARIABLE = "IO_PIPELINE_MLFLOW_UI"
 _DAGSTER_YAML = """\
 telemetry:
   enabled: false
@@ -86,11 +84,21 @@ class Home:
         return self.root / "mlflow"
 
     @property
+    def ui_file(self) -> Path:
+        return self.root / "ui.json"
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "cache"
+
+    @property
     def reports(self) -> Path:
         return self.root / "reports"
 
     def create(self) -> None:
-        """Add whatever a home needs and does not have yet."""
+        """Add whatever a home needs and does not have yet. Everything that writes to a home starts here."""
+        if self.root.exists() and not os.access(self.root, os.W_OK):
+            raise UserError(f"The home {self.root} is read-only. Make it writable, or work on a copy.")
         defaults = {
             self.format_file: json.dumps({"format": FORMAT_VERSION}) + "\n",
             self.settings_file: settings_template(),

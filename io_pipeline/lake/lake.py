@@ -1,23 +1,26 @@
 """A home opened with its settings and campaigns: what every step reads from and writes to."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from io_pipeline.errors import UserError
 from io_pipeline.lake.campaigns import Campaign, read_campaigns
-from io_pipeline.lake.cells import DATA_NAME, Cell
+from io_pipeline.lake.cells import Cell
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.engine import shared_engine
 from io_pipeline.lake.files import read_yaml
 from io_pipeline.lake.home import Home
-from io_pipeline.settings import Overrides, parse_settings
+from io_pipeline.settings import Overrides, Settings, parse_settings
 
 
 class Lake:
     def __init__(self, home: Home, overrides: Overrides | None = None) -> None:
         self.home = home
         self.overrides = overrides or {}
-        self.settings = parse_settings(read_yaml(home.settings_file), self.overrides)
+        self._saved = read_yaml(home.settings_file)
+        self.settings = parse_settings(self._saved, self.overrides)
         self.campaigns = read_campaigns(home)
         self.engine = shared_engine(home, self.settings.lake.memory_limit)
 
@@ -27,6 +30,32 @@ class Lake:
             raise UserError(f"There is no campaign named {name!r} (registered: {known}).")
         return self.campaigns[name]
 
+    def named_file(self, setting: str) -> Path | None:
+        """The file that a setting names, if it names one."""
+        name = self.setting(setting)
+        path = self.home.root / Path(name).expanduser() if name else None
+        if path and not path.is_file():
+            raise UserError(f"{setting} names {path}, which is not a file.")
+        return path
+
+    def setting(self, name: str) -> Any:
+        """By its name, SECTION.KEY."""
+        section, _, key = name.partition(".")
+        return getattr(getattr(self.settings, section), key)
+
+    def overrides_of(self, names: Iterable[str]) -> Overrides:
+        """Those of the named settings that this run changes."""
+        changed: Overrides = {}
+        for name in names if self.overrides else ():
+            section, _, key = name.partition(".")
+            if self.setting(name) != getattr(getattr(self._saved_settings, section), key):
+                changed.setdefault(section, {})[key] = self.overrides[section][key]
+        return changed
+
+    @cached_property
+    def _saved_settings(self) -> Settings:
+        return parse_settings(self._saved)
+
     def connect(self) -> Database:
         """A new connection, for one thread."""
         return self.engine.connect()
@@ -35,19 +64,11 @@ class Lake:
         folder = self.home.lake.joinpath(table, *(f"{key}={value}" for key, value in keys.items()))
         return Cell(self.home, folder)
 
-    def keys(self, table: str, key: str, **within: str) -> list[str]:
-        """The values of `key` for which a cell exists."""
-        files = self.cell(table, **within).folder.glob(f"{key}=*/{DATA_NAME}")
-        return sorted(file.parent.name.partition("=")[2] for file in files)
+    def cells(self, table: str, pattern: str, **within: str) -> list[Cell]:
+        """The cells that exist in folders whose names match the pattern."""
+        cells = (Cell(self.home, folder) for folder in sorted(self.cell(table, **within).folder.glob(pattern)))
+        return [cell for cell in cells if cell.exists]
 
     def months(self, campaign: str) -> list[str]:
         """The months in which a campaign has posts."""
-        return self.keys("posts", "month", campaign=campaign)
-
-    def files(self, table: str, campaigns: Iterable[str], months: Iterable[str] | None = None) -> list[Path]:
-        """The existing files of a table that is partitioned by campaign."""
-        folders = [self.cell(table, campaign=campaign).folder for campaign in campaigns]
-        if months is None:
-            return [file for folder in folders for file in sorted(folder.glob(f"*/{DATA_NAME}"))]
-        files = (folder / f"month={month}" / DATA_NAME for month in months for folder in folders)
-        return [file for file in files if file.exists()]
+        return [cell.folder.name.partition("=")[2] for cell in self.cells("posts", "month=*", campaign=campaign)]

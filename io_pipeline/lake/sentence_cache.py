@@ -4,9 +4,9 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from pathlib import Path
 
 from io_pipeline.lake.files import fingerprint
-from io_pipeline.lake.home import Home
 from io_pipeline.progress import track
 
 _SENTENCES_PER_COMMIT = 100
@@ -14,8 +14,8 @@ _SENTENCES_PER_COMMIT = 100
 Compute = Callable[[list[str]], Iterable[tuple[int, bytes]]]
 
 
-def cached_results(home: Home, kind: str, version: str, sentences: list[str], compute: Compute) -> list[bytes]:
-    path = home.root / "cache" / f"{kind}-{fingerprint(version)}.sqlite"
+def cached_results(folder: Path, kind: str, version: str, sentences: list[str], compute: Compute) -> list[bytes]:
+    path = folder / f"{kind}-{fingerprint(version)}.sqlite"
     path.parent.mkdir(exist_ok=True)
     keys = {sentence: hashlib.sha256(sentence.encode()).digest()[:16] for sentence in sentences}
     with closing(sqlite3.connect(path, timeout=600)) as cache:

@@ -1,8 +1,10 @@
 """Connections on which the lake's cells appear as the views that users and studies query."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from pathlib import Path
 
-from io_pipeline.lake.cells import DATA_NAME
+from io_pipeline.errors import UserError
+from io_pipeline.lake.cells import Cell
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.lake import Lake
 
@@ -10,39 +12,51 @@ VIEWS = (
     "posts", "url_shares", "rejected_rows", "accounts", "co_url_histograms", "censored_edges", "metrics",
     "account_scores", "account_ties", "clusters", "co_shares",
 )  # fmt: skip
-SCORE_TABLES = ("account_scores", "account_ties", "paired_shares")
 
 
-def open_posts(lake: Lake, campaigns: Iterable[str], months: Sequence[str] | None = None) -> Database:
-    """`posts` and `url_shares` as if these campaigns were the only ones, with repeats between them resolved."""
-    chosen = set(campaigns)
-    ranked = [name for name in lake.campaigns if name in chosen]
-    database = lake.connect()
-    database.bind(precedence=ranked, roles=[lake.campaigns[name].role for name in ranked])
-    for table in ("posts", "url_shares"):
-        database.attach(f"{table}_cells", lake.files(table, ranked, months))
-    for view in ("repeated_posts", "posts", "url_shares"):
-        database.view(f"views/{view}")
-    return database
+def define_posts(database: Database, precedence: list[str], posts: list[Path], url_shares: list[Path]) -> None:
+    """`posts` and `url_shares` from some campaigns' cells. A repeated post goes to the campaign that comes first."""
+    database.bind(precedence=precedence)
+    database.attach("posts_cells", posts)
+    database.attach("url_shares_cells", url_shares)
+    database.view("views/repeated_posts")
+    database.view("views/posts")
+    database.view("views/url_shares")
+
+
+def _sound_files(cells: Iterable[Cell]) -> list[Path]:
+    files = []
+    for cell in cells:
+        if cell.is_damaged:
+            raise UserError(f"{cell.path} is damaged. To rebuild it: io-pipeline run")
+        if cell.path.exists():
+            files.append(cell.path)
+    return files
 
 
 def open_views(lake: Lake) -> Database:
     """Every public view, over all registered campaigns."""
-    database = open_posts(lake, lake.campaigns)
-    for table in ("rejected_rows", "profiles"):
-        database.attach(table, lake.files(table, lake.campaigns))
-    for alias, table in [
-        ("histogram_cells", "co_url_histograms"),
-        ("censored_edges", "censored_edges"),
-        ("metrics", "metrics"),
-    ]:
-        database.attach(alias, sorted(lake.cell(table).folder.rglob(DATA_NAME)))
-    collections = [name for name, campaign in lake.campaigns.items() if campaign.role == "unlabelled"]
-    for table in SCORE_TABLES:
-        database.attach(
-            table, [path for name in collections if (path := lake.cell(table, campaign=name).path).exists()]
-        )
+    names = list(lake.campaigns)
+    collections = [name for name in names if lake.campaigns[name].role == "unlabelled"]
+    held = [{"campaign": name, "month": month} for name in names for month in lake.months(name)]
+    cells = {
+        "rejected_rows": [cell for name in names for cell in lake.cells("rejected_rows", "source=*", campaign=name)],
+        "profiles": [cell for name in names for cell in lake.cells("profiles", "source=*", campaign=name)],
+        "histogram_cells": lake.cells("co_url_histograms", "month=*"),
+        "censored_edges": [lake.cell("censored_edges")],
+        "metrics": lake.cells("metrics", "study=*/target=*"),
+    }
+    for table in ("account_scores", "account_ties", "paired_shares"):
+        cells[table] = [lake.cell(table, campaign=name) for name in collections]
+
+    database = lake.connect()
+    posts = _sound_files(lake.cell("posts", **keys) for keys in held)
+    url_shares = _sound_files(lake.cell("url_shares", **keys) for keys in held)
+    define_posts(database, names, posts, url_shares)
+    database.bind(roles=[lake.campaigns[name].role for name in names])
+    for table, own in cells.items():
+        database.attach(table, _sound_files(own))
     database.run("views/co_shares_between")
-    for view in ("accounts", "co_url_histograms", "clusters", "co_shares"):
-        database.view(f"views/{view}")
+    for view in ("views/accounts", "views/co_url_histograms", "views/clusters", "views/co_shares"):
+        database.view(view)
     return database

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from io_pipeline.errors import UserError
 from io_pipeline.ingest.paths import is_paperwork
-from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.user_tables import column_named, read_user_table
 from io_pipeline.lookups.built_in_domains import BUILT_IN_DOMAINS
@@ -31,7 +29,8 @@ _SITE = re.compile(r"(?:https?://)?(?:www\.|\*?\.)?((?:[\w-]+\.)+[\w-]+)(?::\d+)
 _DOMAIN_HEADERS = ("domain", "domains", "host", "url", "website", "site")
 
 
-def _named_files(lake: Lake) -> list[tuple[str, Path]]:
+def list_files(lake: Lake) -> list[tuple[str, Path]]:
+    """The files that content.domain_lists names, each with what it lists."""
     found = []
     for label, name in map(split_label, lake.settings.content.domain_lists):
         path = lake.home.root / Path(name).expanduser()
@@ -45,11 +44,6 @@ def _named_files(lake: Lake) -> list[tuple[str, Path]]:
                 raise UserError(f"Cannot tell what {file} lists. Write CATEGORY=PATH, with one of {', '.join(_KINDS)}.")
             found.append((kind, file))
     return found
-
-
-def domain_lists_fingerprint(lake: Lake) -> str:
-    stamps = [(kind, file.name, file.stat().st_size, file.stat().st_mtime_ns) for kind, file in _named_files(lake)]
-    return fingerprint(stamps, BUILT_IN_DOMAINS, _PARTISAN_SCORE)
 
 
 def _read_list(kind: str, path: Path) -> Iterator[tuple[str, str]]:
@@ -82,13 +76,8 @@ def _read_list(kind: str, path: Path) -> Iterator[tuple[str, str]]:
             yield site, "left" if score < 0 else "right"
 
 
-def domain_table(lake: Lake) -> "pa.Table":
+def domain_table(files: list[tuple[str, Path]]) -> "pa.Table":
     """One row per host, path prefix and category. A site in any of the user's lists loses its built-in categories."""
-    return _domain_table(tuple(_named_files(lake)), domain_lists_fingerprint(lake))
-
-
-@lru_cache(maxsize=1)
-def _domain_table(files: tuple[tuple[str, Path], ...], _version: str) -> "pa.Table":
     import pyarrow as pa
 
     rows = set()

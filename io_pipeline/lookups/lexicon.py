@@ -6,7 +6,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from io_pipeline.lake.files import fingerprint
 from io_pipeline.lookups.word_lists import FUNCTION_CLASSES, FUNCTION_WORDS
 
 if TYPE_CHECKING:
@@ -20,8 +19,8 @@ def _rows(package: str, file: str) -> list[list[str]]:
 
 
 @cache
-def lexicon_fingerprint() -> str:
-    return fingerprint(FUNCTION_WORDS, [distribution(name).version for name in ("empath", "vaderSentiment")])
+def lexicon_versions() -> list[str]:
+    return [distribution(name).version for name in ("empath", "vaderSentiment")]
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from io_pipeline.lake.database import Database
-from io_pipeline.workflows.evidence import ACCOUNT, PAIR, gather
+from io_pipeline.report.evidence import ACCOUNT, PAIR, gather
 
 # Every account has a row, but the file would grow too large if all had their posts in it.
 ACCOUNTS_WITH_POSTS, ACCOUNTS_WITH_REASONS = 500, 5000

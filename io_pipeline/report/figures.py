@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from io_pipeline.coordination.histograms import counts_led_by
 from io_pipeline.evaluation.plots import literal, panels
 from io_pipeline.lake.lake import Lake
+from io_pipeline.pipeline.tables.coordination import counts_led_by
 from io_pipeline.report.exports import tie_network
 
 CLUSTERS_SHOWN = 12
@@ -18,7 +18,8 @@ _CAMPAIGNS_DRAWN = 8
 
 
 def interarrival_plot(lake: Lake) -> Figure | None:
-    counts = {name: np.array(counts_led_by(lake, name)) for name in lake.campaigns}
+    cells = lake.cells("co_url_histograms", "month=*")
+    counts = {name: np.array(counts_led_by(cells, name)) for name in lake.campaigns}
     roles = list(dict.fromkeys(lake.campaigns[name].role for name in counts if counts[name].any()))
     if not roles:
         return None

@@ -16,12 +16,14 @@ from io_pipeline.ingest.manifest import Manifest
 from io_pipeline.lake.files import write_text
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import open_views
+from io_pipeline.pipeline.catalog import STUDIES, TARGETS
+from io_pipeline.pipeline.states import Kind, States
+from io_pipeline.pipeline.tables.ranking import FUSED
+from io_pipeline.pipeline.tables.scores import CAUTION, NOT_ATTRIBUTION
 from io_pipeline.report.accounts import account_data
+from io_pipeline.report.evidence import fairness_note
 from io_pipeline.report.figures import CLUSTERS_SHOWN, interarrival_plot, network_picture
-from io_pipeline.workflows.evidence import fairness_note
-from io_pipeline.workflows.scores import CAUTION, FUSED, NOT_ATTRIBUTION
-from io_pipeline.workflows.staleness import CURRENT, campaign_state, study_state
-from io_pipeline.workflows.targets import STUDIES
+from io_pipeline.settings import describe_overrides
 
 
 def _asset(name: str) -> str:
@@ -43,18 +45,24 @@ def _bars(timeline: list[tuple[Any, int]]) -> dict[str, Any]:
 
 def write_report(lake: Lake) -> Path:
     is_simulated = any(campaign.simulated for campaign in lake.campaigns.values())
+    states = States(lake)
     studies = {
-        target: {**facts, "is_stale": not study_state(lake, target).startswith(CURRENT)}
+        target: {
+            **facts,
+            "is_stale": states.table(study).kind != Kind.CURRENT,
+            "made_with": describe_overrides(facts["overrides"]),
+        }
         for target, study in STUDIES.items()
-        if (facts := study.cell_in(lake).facts)
+        if (facts := states.stored(study).facts)
     }
+    leaks = list(dict.fromkeys(leak for study in studies.values() for leak in study["leaks"]))
     campaigns = [
         {
             "name": name,
             "role": one.role,
             "months": lake.months(name),
-            "state": campaign_state(lake, name),
-            **Manifest(lake, one).totals(),
+            "state": states.campaign(name, TARGETS["tables"]),
+            **Manifest(lake, name).totals(),
         }
         for name, one in lake.campaigns.items()
     ]
@@ -77,9 +85,8 @@ def write_report(lake: Lake) -> Path:
             not_attribution=NOT_ATTRIBUTION if not is_fused.all() else None,
             fairness=fairness_note(lake) if is_fused.any() else None,
             scoring=studies.pop("scores", None),
-            leaks=list(
-                dict.fromkeys(leak for study in STUDIES.values() for leak in study.cell_in(lake).facts.get("leaks", []))
-            ),
+            leaks=leaks,
+            timing_state=states.target("coordination"),
             is_audited=bool(studies) or is_fused.any(),
             studies=studies,
             campaigns=campaigns,

@@ -3,14 +3,16 @@
 import json
 import re
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
+from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunTag
 
 from io_pipeline.evaluation.plots import as_png
@@ -39,6 +41,8 @@ class Provenance:
     data_fingerprint: str
     dagster_run_id: str
     is_simulated: bool
+    # The --set values that change its result.
+    overrides: str = ""
 
     @property
     def tags(self) -> dict[str, str]:
@@ -46,17 +50,56 @@ class Provenance:
             "data_fingerprint": self.data_fingerprint,
             "dagster_run_id": self.dagster_run_id,
             "data": "simulated" if self.is_simulated else "real",
+            **({"made_with": self.overrides} if self.overrides else {}),
         }
 
 
-class StudyRun:
-    def __init__(self, lake: Lake, study: str, name: str, provenance: Provenance) -> None:
-        self.lake, self.provenance = lake, provenance
-        self.client, self.experiment = open_client(lake), experiment_id(lake, study)
-        self._owner = {"target": name, "process": this_process()}
-        close_abandoned(lake, name)
-        self._marker = mark_running(lake.home, self.experiment, name)
-        self.run_id = self._start(name, {}, {})
+class Recorder:
+    """Logs trials as they finish. The parent run starts with the first thing logged, so a refusal logs nothing."""
+
+    def __init__(self, lake: Lake, study: str, target: str, provenance: Provenance) -> None:
+        self.lake = lake
+        self.provenance = provenance
+        self.logs_models = lake.settings.tracking.log_models
+        # Each trial's rows for `metrics`.
+        self.rows: list[dict[str, Any]] = []
+        self._study = study
+        self._owner = {"target": target, "process": this_process()}
+        self._ending = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *fault: Any) -> None:
+        self._ending.__exit__(*fault)
+
+    @cached_property
+    def client(self) -> MlflowClient:
+        return open_client(self.lake)
+
+    @cached_property
+    def experiment(self) -> str:
+        return experiment_id(self.lake, self._study)
+
+    @cached_property
+    def run_id(self) -> str:
+        target = self._owner["target"]
+        close_abandoned(self.lake, target)
+        marker = mark_running(self.lake.home, self.experiment, target)
+        self._ending.callback(marker.unlink, missing_ok=True)
+        run_id = self._start(target, {}, {})
+        self._ending.enter_context(self._finishing(run_id))
+        return run_id
+
+    def record(self, trials: Iterable[Trial]) -> list[Trial]:
+        recorded = []
+        for trial in trials:
+            run_id = self._log_trial(trial)
+            self.rows += [{**row, "run_id": run_id} for row in trial.rows()]
+            # Fitted models are large, and MLflow has this one now.
+            trial.predictor = None
+            recorded.append(trial)
+        return recorded
 
     def _start(self, name: str, parameters: Mapping[str, Any], tags: Mapping[str, str]) -> str:
         name += " (simulated)" if self.provenance.is_simulated else ""
@@ -85,11 +128,11 @@ class StudyRun:
             # The tag that `log_table` sets, by which the UI knows a JSON file for a table.
             self.client.log_batch(run_id, tags=[RunTag("mlflow.loggedArtifacts", json.dumps(listed))])
 
-    def log_trial(self, trial: Trial) -> str:
+    def _log_trial(self, trial: Trial) -> str:
         keys = {name: getattr(trial, name) for name in ("task", "variant", "model", "train_on", "test_on", "seed")}
         name = f"{trial.task} {trial.model} {trial.variant} seed {trial.seed}"
         run_id = self._start(name, keys | trial.parameters, {"mlflow.parentRunId": self.run_id})
-        with self.finishing(run_id):
+        with self._finishing(run_id):
             points = [(f"{row['split']}_{row['metric']}", row["value"], 0) for row in trial.rows() if not row["month"]]
             points += [(name, value, step) for name, curve in trial.curves.items() for step, value in curve]
             for period in trial.periods:
@@ -98,7 +141,7 @@ class StudyRun:
                     (name, value, period.step) for name, value in zip(names, period.values.values(), strict=True)
                 ]
             self._log_metrics(run_id, points)
-            has_model = trial.predictor is not None and self.lake.settings.tracking.log_models
+            has_model = trial.predictor is not None and self.logs_models
             if trial.tables or has_model:
                 with self._artifacts(run_id, trial.tables) as folder:
                     if has_model:
@@ -118,20 +161,19 @@ class StudyRun:
             for name, figure in findings.figures.items():
                 (folder / "figures").mkdir(exist_ok=True)
                 (folder / "figures" / f"{name}.png").write_bytes(as_png(figure, self.provenance.is_simulated))
-        if findings.notes:
-            self.client.set_tag(self.run_id, "mlflow.note.content", "\n\n".join(findings.notes)[:5000])
+        made_with = [f"Made with {self.provenance.overrides}."] if self.provenance.overrides else []
+        if notes := made_with + findings.notes:
+            self.client.set_tag(self.run_id, "mlflow.note.content", "\n\n".join(notes)[:5000])
 
     def log_model_input(self, frame: pd.DataFrame) -> None:
         with self._artifacts(self.run_id, {}) as folder, (folder / "model_input.parquet").open("wb") as file:
             frame.to_parquet(file, index=False)
 
     @contextmanager
-    def finishing(self, run_id: str) -> Iterator[None]:
+    def _finishing(self, run_id: str) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
             self.client.set_terminated(run_id, "FAILED" if isinstance(error, Exception) else "KILLED")
             raise
         self.client.set_terminated(run_id)
-        if run_id == self.run_id:
-            self._marker.unlink(missing_ok=True)

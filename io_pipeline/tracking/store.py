@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from io_pipeline.lake.files import write_text
+from io_pipeline.lake.files import read_json, write_text
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.processes import is_gone, this_process
@@ -21,32 +21,46 @@ def embedded_uri(home: Home) -> str:
     return f"sqlite:///{quote((home.mlflow / 'mlflow.db').as_posix(), safe='/:')}"
 
 
+def running_ui(home: Home) -> dict[str, str]:
+    """What `io-pipeline ui` has noted of itself, while it is up."""
+    noted = read_json(home.ui_file)
+    return noted if noted and not is_gone(noted["process"]) else {}
+
+
 def run_url(lake: Lake, experiment: str, run_id: str) -> str:
     settings = lake.settings.tracking
-    return f"{(settings.server or settings.ui_url).rstrip('/')}/#/experiments/{experiment}/runs/{run_id}"
+    address = settings.server or running_ui(lake.home).get("mlflow") or settings.ui_url
+    return f"{address.rstrip('/')}/#/experiments/{experiment}/runs/{run_id}"
 
 
 def open_client(lake: Lake) -> "MlflowClient":
-    return _client(lake.home, lake.settings.tracking.server)
+    server = lake.settings.tracking.server
+    return _quiet_client(server) if server else embedded_client(lake.home)
 
 
 @cache
-def _client(home: Home, server: str) -> "MlflowClient":
+def _quiet_client(address: str) -> "MlflowClient":
     from mlflow import MlflowClient
 
     logging.getLogger("mlflow").setLevel(logging.ERROR)
-    if server:
-        return MlflowClient(server)
+    return MlflowClient(address)
+
+
+@cache
+def embedded_client(home: Home) -> "MlflowClient":
     home.mlflow.mkdir(parents=True, exist_ok=True)
     # Two processes that create the database at once corrupt it.
     with home.lock("mlflow"):
-        client = MlflowClient(embedded_uri(home))
+        client = _quiet_client(embedded_uri(home))
         _follow_move(home)
         return client
 
 
 def _follow_move(home: Home) -> None:
-    """MLflow stores absolute paths. In a moved home they lead nowhere, and in a copy to the original's files."""
+    """MLflow stores absolute paths. In a moved home they lead nowhere, and in a copy to the original's files.
+
+    It has no call that changes them, so this writes to its tables, and pyproject.toml bounds its version.
+    """
     here = (home.mlflow / "artifacts").as_uri()
     with closing(sqlite3.connect(home.mlflow / "mlflow.db", timeout=60)) as database, database:
         for experiment, name, location in database.execute(

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from io_pipeline.pipeline.states import Kind, States
 from io_pipeline.studies.graph.trials import Bench
 from io_pipeline.tracking.store import open_client
-from io_pipeline.workflows.graph import GraphEncodingSearch, GraphStudy, GraphSweeps
+from io_pipeline_tests.inputs import cells_of
 from io_pipeline_tests.workspace import Workspace
 
 SETTINGS = [
@@ -33,7 +34,7 @@ def artifact(space, run_id, path):
 
 
 def test_mlflow_has_a_parent_and_a_child_for_each_fit_linked_from_dagster(space):
-    client, facts = open_client(space.lake()), GraphStudy.cell_in(space.lake()).facts
+    client, facts = open_client(space.lake()), space.result("graph")
     children = client.search_runs([facts["experiment"]], f"tags.mlflow.parentRunId = '{facts['run_id']}'")
     assert sorted(
         (run.data.params["task"], run.data.params["model"], run.data.params["variant"]) for run in children
@@ -69,7 +70,7 @@ def test_a_logged_model_loads_and_gives_the_scores_behind_the_metric(space):
     [(run_id, auc)] = space.rows(
         "select run_id, value from metrics where is_headline and (task, model, metric) = ('B1', 'mp_gcn', 'auc')"
     )
-    graph = pd.read_parquet(artifact(space, GraphStudy.cell_in(space.lake()).facts["run_id"], "model_input.parquet"))
+    graph = pd.read_parquet(artifact(space, space.result("graph")["run_id"], "model_input.parquet"))
     scores = mlflow.pyfunc.load_model(artifact(space, run_id, "model")).predict(graph)
     logged = pd.read_parquet(artifact(space, run_id, "tables/predictions.parquet")).query("split == 'test'")
     both = logged.merge(scores, on=["platform", "account_id"])
@@ -83,11 +84,12 @@ def test_task_a_is_the_harmonic_mean_of_its_subtasks(space):
 
 
 def test_an_unlabelled_collection_changes_no_result(space, simulated_dumps):
-    before = GraphStudy(space.lake(*SETTINGS)).recall()
+    before = space.result("graph")
     space.register([campaign for campaign in simulated_dumps[1] if campaign.role == "unlabelled"]).build(
         with_pairs=True
     )
-    assert GraphStudy(space.lake(*SETTINGS)).recall() == before is not None
+    assert States(space.lake()).target("graph").kind == Kind.CURRENT
+    assert "Everything was up to date" in space.cli("run", "graph", *OPTIONS) and space.result("graph") == before
 
 
 def test_the_papers_own_rules_say_what_they_removed(space):
@@ -106,9 +108,9 @@ def test_an_interrupted_sweep_resumes(space, monkeypatch):
 
     monkeypatch.setattr(Bench, "trial", counted)
     with pytest.raises(KeyboardInterrupt):
-        GraphSweeps(lake).refresh()
+        cells_of(lake, "censoring_sweeps")
     assert space.column("select count(*) from metrics where variant like 'gamma_max%'") == [0]
-    GraphSweeps(lake).refresh()
+    cells_of(lake, "censoring_sweeps")
     # Two distinct points on four subtasks, and the one that was cut short.
     assert len(fits) == 2 * 4 + 1
     at_defaults = "select distinct value from metrics where (task, model, split, metric) = ('A1', 'mlp', 'test', 'auc') and variant in "
@@ -116,7 +118,7 @@ def test_an_interrupted_sweep_resumes(space, monkeypatch):
 
 
 def test_encodings_are_chosen_on_validation_data(space):
-    GraphEncodingSearch(space.lake(*SETTINGS, "graph.models=lr", "graph.encodings=network,random_walk")).refresh()
+    cells_of(space.lake(*SETTINGS, "graph.models=lr", "graph.encodings=network,random_walk"), "encoding_search")
     rows = space.frame(
         "select * from metrics where model = 'lr' and split = 'validation' and metric = 'f1' and seed = 0"
     )

@@ -81,7 +81,8 @@ def test_from_add_to_remove(tmp_path):
     assert "stale" not in space.cli("status")
 
     with dg.DagsterInstance.from_config(str(space.home.dagster)) as instance:
-        assert instance.get_materialized_partitions(dg.AssetKey("co_url_histograms")) == {"007|2019-01", "new|2019-02"}
+        recorded = instance.get_materialized_partitions(dg.AssetKey("co_url_histograms"))
+        assert recorded == {"007|2019-01", "007|2019-02", "new|2019-02"}
         runs = instance.get_runs_count()
         assert "up to date" in space.cli("run", "tables", "coordination")
         assert instance.get_runs_count() == runs > 0

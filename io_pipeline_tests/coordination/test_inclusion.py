@@ -1,5 +1,7 @@
-from io_pipeline.coordination.graph_store import StoredGraph
 from io_pipeline.coordination.inclusion import inclusion_table
+from io_pipeline.lake.cells import Cell
+from io_pipeline.pipeline.tables.graph import load_graph, write_graph
+from io_pipeline_tests.inputs import inputs_with
 
 RULES = {
     "min_active_months": 2,
@@ -31,12 +33,13 @@ def test_each_rule_removes_the_account_that_just_misses_it(space):
     ]
     settings = [f"inclusion.{rule}={value}" for rule, value in RULES.items()] + ["coordination.edge_min_co_urls=3"]
     lake = space.read("p.csv", rows).lake(*settings)
-    stored = StoredGraph(lake, ["c"], lake.settings.inclusion)
-    stored.refresh()
-    assert inclusion_table(stored.candidates()).to_dict("records") == [
+    inputs = inputs_with(lake, "domain_counts", "co_url_histograms", "censored_edges")
+    cell = Cell(lake.home, space.folder)
+    candidates = write_graph(inputs, ["c"], lake.settings.inclusion, cell.path)
+    assert inclusion_table(candidates).to_dict("records") == [
         {"campaign": "c", "accounts": 9, **dict.fromkeys(RULES, 1), "min_neighbours": 2, "included": 2}
     ]
-    graph = stored.load()
+    graph = load_graph(inputs, cell)
     assert list(graph.accounts["account_id"]) == ["ok1", "ok2"]
     assert graph.edges.tolist() == [[0, 1]] and graph.co_urls.toarray()[0, :2].tolist() == [3, 0]
     assert list(graph.domains) == ["a.example", "b.example"] and graph.domain_counts.toarray().tolist() == [

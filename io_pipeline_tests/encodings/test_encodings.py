@@ -10,10 +10,10 @@ from torch_geometric.transforms import AddRandomWalkPE
 from torch_geometric.utils import from_networkx
 
 from io_pipeline.encodings.eigenmaps import laplacian_eigenmaps
+from io_pipeline.encodings.encode import encode
 from io_pipeline.encodings.network import network_features
 from io_pipeline.encodings.node2vec import node2vec
 from io_pipeline.encodings.random_walk import return_probabilities
-from io_pipeline.encodings.store import encode
 from io_pipeline.settings import EncodingSettings
 
 GRAPHS = {

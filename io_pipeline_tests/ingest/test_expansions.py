@@ -9,7 +9,6 @@ import pytest
 from io_pipeline.ingest import redirects
 from io_pipeline.ingest.redirects import Follower, Unanswered, is_public
 from io_pipeline.settings import LinkSettings
-from io_pipeline.workflows.campaigns import expand_links
 
 LOCAL = ("links.shorteners=127.0.0.1", "links.requests_per_second=1000")
 
@@ -54,13 +53,13 @@ def follower(**settings):
 
 def test_expansion_is_opt_in_refuses_loopback_and_is_cached(space, shortener):
     add_links(space, *(f"{shortener.address}/{path}" for path in ("one", "two", "dead")))
-    expand_links(space.lake(*LOCAL), "c")
-    expand_links(space.lake(*LOCAL, "links.expand=true"), "c")
+    space.build(*LOCAL)
+    space.build(*LOCAL, "links.expand=true")
     assert shortener.requests == []
 
     allowed = (*LOCAL, "links.expand=true", "links.allow_private_addresses=true")
     for _ in range(2):
-        expand_links(space.lake(*allowed), "c")
+        space.build(*allowed)
     assert sorted(path for path, _ in shortener.requests) == ["/dead", "/one", "/one", "/two"]
     assert space.build(*LOCAL).column("select domain from url_shares order by account_id") == [
         "a.example",

@@ -169,7 +169,7 @@ def test_block_boundaries_change_nothing(space, monkeypatch, name):
     assert space.column("select line from rejected_rows") == [lines_before + 1]
 
 
-def test_only_changed_files_are_read_again_and_a_deleted_file_takes_its_month_along(space):
+def test_only_changed_files_are_read_again_and_a_dropped_file_takes_its_month_along(space):
     for month in (1, 2, 3):
         space.write(f"d/{month}.csv", f"account_id,posted_at\na,2019-0{month}-10 10:00\n")
     space.add("c", space.folder / "d")
@@ -178,5 +178,6 @@ def test_only_changed_files_are_read_again_and_a_deleted_file_takes_its_month_al
     time.sleep(0.01)
     space.write("d/2.csv", "account_id,posted_at\nb,2019-02-10 10:00\n")
     (space.folder / "d/3.csv").unlink()
-    assert space.build().rows("select month, account_id from posts order by 1") == [("2019-01", "a"), ("2019-02", "b")]
+    space.build("ingest.drop_missing_files=true")
+    assert space.rows("select month, account_id from posts order by 1") == [("2019-01", "a"), ("2019-02", "b")]
     assert january.stat().st_mtime_ns == written

@@ -2,13 +2,13 @@ import pytest
 
 from io_pipeline.errors import UserError
 from io_pipeline.lookups.clients import imitated, is_fake
-from io_pipeline.lookups.domain_lists import domain_table
+from io_pipeline.lookups.domain_lists import domain_table, list_files
 from io_pipeline.lookups.events import read_events
 from io_pipeline_tests.workspace import REAL_DATA, needs_real_data
 
 
 def categories(lake):
-    table = domain_table(lake).to_pandas()
+    table = domain_table(list_files(lake)).to_pandas()
     return table.groupby(table["host"] + table["path"])["category"].agg(set).to_dict()
 
 
@@ -28,7 +28,7 @@ def test_lists_as_people_save_them(space):
 
 def test_a_list_of_no_known_kind_is_refused(space):
     with pytest.raises(UserError, match="CATEGORY=PATH"):
-        domain_table(space.lake(f"content.domain_lists={space.write('mine/x.txt', 'a.example')}"))
+        list_files(space.lake(f"content.domain_lists={space.write('mine/x.txt', 'a.example')}"))
 
 
 @needs_real_data
@@ -50,14 +50,15 @@ def test_the_published_lists_load_as_they_are(space):
 
 def test_events(space):
     events = read_events(
-        space.lake(), space.write("e.csv", "Event;Date;Significance\na;25/03/2016;2,5\nb;01/04/2016;1\nc;2016-05;4\n")
+        space.lake().connect(),
+        space.write("e.csv", "Event;Date;Significance\na;25/03/2016;2,5\nb;01/04/2016;1\nc;2016-05;4\n"),
     )
     assert events.to_numpy().tolist() == [["2016-03", 2.5], ["2016-04", 1], ["2016-05", 4]]
     for date in ("01/04/2016", "42461", "2016", "20160401"):
         with pytest.raises(UserError, match="unreadable or fits two orders"):
-            read_events(space.lake(), space.write("e.csv", f"date\n{date}\n"))
+            read_events(space.lake().connect(), space.write("e.csv", f"date\n{date}\n"))
     with pytest.raises(UserError, match="'inf', which is not a number"):
-        read_events(space.lake(), space.write("e.csv", "date,significance\n2016-05,inf\n"))
+        read_events(space.lake().connect(), space.write("e.csv", "date,significance\n2016-05,inf\n"))
 
 
 def test_the_near_misses_of_table_ii():

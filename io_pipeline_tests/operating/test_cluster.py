@@ -13,8 +13,7 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
-from io_pipeline.workflows.content import ContentStudy
-from io_pipeline.workflows.graph import GraphSweeps
+from io_pipeline_tests.inputs import cells_of
 from io_pipeline_tests.operating.servers import free_ports, wait_for
 from io_pipeline_tests.operating.tables import from_scratch, tables_of
 from io_pipeline_tests.workspace import Workspace
@@ -125,7 +124,7 @@ def test_work_spreads_gives_the_local_results_and_survives_a_lost_worker(space, 
     campaigns = [one for one in simulated_dumps[1] if one.name in ("sim-amber-1", "sim-amber-2", "sim-political")]
     space.register(campaigns).cli("run", "coordination", "content", "graph_sweeps")
     instance = dg.DagsterInstance.from_config(str(space.home.dagster))
-    for job in ("backfill", "content_by_month", "graph_search_fits"):
+    for job in ("tables", "content", "graph_sweeps"):
         steps = [
             event
             for run in instance.get_runs(dg.RunsFilter(job_name=job))
@@ -135,8 +134,8 @@ def test_work_spreads_gives_the_local_results_and_survives_a_lost_worker(space, 
 
     local = Workspace(space.folder, "local").register(campaigns)
     local.home.settings_file.write_text(SETTINGS)
-    for study in (ContentStudy, GraphSweeps):
-        study(local.lake()).refresh()
+    for study in ("content_study", "censoring_sweeps"):
+        cells_of(local.lake(), study)
     figures = "select * exclude (run_id) replace (round(value, 6) as value) from metrics order by all"
     assert space.rows(figures) == local.rows(figures) != []
 

@@ -8,7 +8,7 @@ import time
 import dagster as dg
 
 from io_pipeline.lake.views import open_views
-from io_pipeline.tracking.runs import Provenance, StudyRun
+from io_pipeline.tracking.runs import Provenance, Recorder
 from io_pipeline.tracking.store import open_client
 from io_pipeline_tests.operating.servers import wait_for
 from io_pipeline_tests.operating.tables import from_scratch, random_posts, tables_of
@@ -103,7 +103,7 @@ def test_a_query_keeps_its_files_when_a_run_replaces_them(space):
 
 
 def log_for_ever(space):
-    run = StudyRun(space.lake(), "graph", "graph", Provenance({}, "", "", True))
+    run = Recorder(space.lake(), "graph", "graph", Provenance({}, "", "", True))
     space.write("run_id", run.run_id)
     time.sleep(600)
 

@@ -2,10 +2,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import io_pipeline
+from io_pipeline.pipeline.tables.labels import audit_classes
+from io_pipeline.pipeline.tables.ties import KINDS
 from io_pipeline.simulate.dumps import read_truth
-from io_pipeline.workflows.audit import audit_classes
-from io_pipeline.workflows.co_shares import KINDS, shared_object_files
-from io_pipeline.workflows.scores import Scoring
+from io_pipeline_tests.inputs import cells_of, inputs_with
 from io_pipeline_tests.workspace import REAL_DATA, Workspace, needs_real_data
 
 
@@ -40,7 +40,7 @@ def test_simulated_labels_never_judge_a_real_collection(space, simulated_dumps):
         role="unlabelled",
         platform="twitter",
     )
-    Scoring(space.lake()).refresh()
+    cells_of(space.lake(), "scores_study")
     assert space.rows("select account_id, method, flagged from account_scores") == [("a", "coordination", False)]
 
 
@@ -59,15 +59,15 @@ def test_each_kind_of_object_is_found_and_a_post_counts_once(space):
         for kind, posts in pairs.items()
         for n, post in enumerate(posts)
     ]
-    [file] = shared_object_files(space.read("p.csv", rows).lake(), ["c"], list(KINDS))
+    [cell] = cells_of(space.read("p.csv", rows, role="unlabelled").lake(), "shared_objects")
     found = space.rows(
-        f"select kind, list(account_id order by account_id) from '{file}' group by kind, object_key order by kind"
+        f"select kind, list(account_id order by account_id) from '{cell.path}' group by kind, object_key order by kind"
     )
     assert found == [(KINDS.index(kind) + 1, [f"{kind}0", f"{kind}1"]) for kind in pairs]
 
 
 def causes(space):
-    return {leak.cause for leak in audit_classes(space.build().lake(), list(space.lake().campaigns))}
+    return {leak.cause for leak in audit_classes(inputs_with(space.lake()), list(space.lake().campaigns))}
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,14 @@ import pytest
 from scipy.stats import chi2_contingency
 from sklearn.metrics import roc_auc_score
 
-from io_pipeline.coordination.graph_store import StoredGraph
 from io_pipeline.encodings.network import NETWORK_FEATURES, network_features
 from io_pipeline.encodings.random_walk import return_probabilities
+from io_pipeline.lake.cells import Cell
+from io_pipeline.pipeline.tables.graph import load_graph, write_graph
 from io_pipeline.settings import InclusionSettings
 from io_pipeline.simulate.dumps import read_truth, write_dumps
 from io_pipeline.simulate.world import Simulation
+from io_pipeline_tests.inputs import inputs_with
 from io_pipeline_tests.workspace import Workspace
 
 
@@ -46,11 +48,10 @@ def test_operators_and_controls_share_links_and_there_are_hard_cases(built):
 def test_no_single_feature_reaches_an_auc_of_0_9(built):
     space, truth = built
     lake = space.lake()
-    stored = StoredGraph(
-        lake, list(lake.campaigns), InclusionSettings(**dict.fromkeys(InclusionSettings.model_fields, 0))
-    )
-    stored.refresh()
-    graph = stored.load()
+    inputs = inputs_with(lake, "domain_counts", "co_url_histograms", "censored_edges")
+    cell = Cell(lake.home, space.folder)
+    write_graph(inputs, inputs.names, InclusionSettings(**dict.fromkeys(InclusionSettings.model_fields, 0)), cell.path)
+    graph = load_graph(inputs, cell)
     habits = space.frame(
         """select account_id, avg(is_repost::int), avg(len(hashtags)), avg(len(mentions)), avg(length(text)),
            avg(hour(posted_at)), avg((reply_to_post_id is not null)::int), max(follower_count), max(following_count),
@@ -64,7 +65,7 @@ def test_no_single_feature_reaches_an_auc_of_0_9(built):
     }
     features = pd.concat(
         [
-            stored.candidates().drop(columns="follower_count"),
+            cell.read().drop(columns="follower_count"),
             *(pd.DataFrame(values, columns=names) for names, values in arrays.items()),
         ],
         axis=1,

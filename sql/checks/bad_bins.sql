@@ -1,3 +1,3 @@
--- One row per month with a bin or a count that cannot be.
-select distinct month from histogram_cells
+-- One row: the rows of a histogram with a bin or a count that cannot be.
+select count(*) as bad_bins from histogram_cells
 where tau < 1 or tau > $bins or n < 1

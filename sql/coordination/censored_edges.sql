@@ -1,5 +1,17 @@
--- One row per edge. account_a has the smaller id, and co_urls counts bins 1 to T.
-with accounts as (
+-- One row per unordered pair with at least n co-URLs in bins 1 to T, in either direction (equation 3).
+-- account_a has the smaller id.
+with edges as (
+    select
+        code_a,
+        code_b,
+        sum(n)::bigint as co_urls
+    from coded_histograms
+    where tau <= $max_tau
+    group by all
+    having sum(n) >= $min_co_urls
+),
+
+accounts as (
     select distinct
         code,
         platform,

@@ -1,5 +1,7 @@
--- One row: the posts of a cell that can take part in no pair.
+-- One row: the posts of a cell that can take part in no pair, and those that it holds twice or outside its month.
 select
     count(*) filter (account_id is null) as authorless,
-    count(*) filter (time_precision = 'day') as untimed
+    count(*) filter (time_precision = 'day') as untimed,
+    count(*) - count(distinct hash(post_key, posted_at)) + count(*) filter (strftime(posted_at, '%Y-%m') != month)
+        as misplaced
 from posts

@@ -12,6 +12,8 @@ from io_pipeline.lake.months import shift_month
 from io_pipeline.settings import ContentSettings
 
 MAIN_VARIANT = "monthly"
+# Which experiments there are does not depend on the month.
+_ANY_MONTH = "2020-01"
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,9 @@ class Plan:
             if main.task != "5" and "each_control" in variations and len(main.controls) > 1:
                 yield from (replace(main, controls=(name,), variant=f"against {name}") for name in main.controls)
 
+    def has_experiments(self) -> bool:
+        return any(self._main(_ANY_MONTH))
+
     def unsupported(self) -> list[str]:
         """Why a task, or a campaign, takes no part."""
         notes = [
@@ -106,7 +111,7 @@ class Plan:
             for platform in self.platforms.get(name, [])
             if not self._on(platform, self.controls)
         ]
-        possible = {experiment.task for experiment in self._main("2020-01")}
+        possible = {experiment.task for experiment in self._main(_ANY_MONTH)}
         needs = {
             "4": "two releases of one operation (--operation, --released)",
             "5": "one operation, and controls, on two platforms",

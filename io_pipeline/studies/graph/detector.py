@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from io_pipeline.encodings.store import GRAPH_BOUND, structure_fingerprint
+from io_pipeline.encodings.encode import GRAPH_BOUND, structure_fingerprint
 from io_pipeline.errors import UserError
 from io_pipeline.settings import GraphSettings
 from io_pipeline.studies.graph.classical import GRIDS, GridSearchedModel

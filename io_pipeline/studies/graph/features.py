@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from io_pipeline.coordination.account_graph import AccountGraph
+from io_pipeline.encodings.encode import GRAPH_BOUND
 from io_pipeline.encodings.network import NETWORK_FEATURES
-from io_pipeline.encodings.store import GRAPH_BOUND
 from io_pipeline.settings import Encoding
 from io_pipeline.studies.graph.censoring import DomainCensor
 from io_pipeline.studies.graph.tasks import Part

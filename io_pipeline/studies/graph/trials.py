@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.metrics import log_loss
 
 from io_pipeline.coordination.account_graph import AccountGraph
-from io_pipeline.encodings.store import GRAPH_BOUND
+from io_pipeline.encodings.encode import GRAPH_BOUND
 from io_pipeline.evaluation.metrics import binary_metrics
 from io_pipeline.evaluation.results import Trial
 from io_pipeline.settings import Encoding, GraphSettings

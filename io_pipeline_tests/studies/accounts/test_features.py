@@ -6,8 +6,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from io_pipeline.pipeline.tables.account_features import read_account_rows
 from io_pipeline.studies.accounts.features import FEATURES, HOURS
-from io_pipeline.workflows.account_rows import read_account_rows
+from io_pipeline_tests.inputs import inputs_with
 
 PROFILE = {
     "account_id": "ann", "account_created_at": "2019-01-01", "account_language": "en-gb", "following_count": 7,
@@ -23,7 +24,8 @@ POSTS = [
 
 
 def features(space):
-    return read_account_rows(space.lake(), list(space.lake().campaigns))[0].set_index("account_id")[FEATURES]
+    inputs = inputs_with(space.lake(), "account_habits", "account_clients")
+    return read_account_rows(inputs, inputs.names)[0].set_index("account_id")[FEATURES]
 
 
 def test_all_45_values(space):
@@ -108,5 +110,5 @@ def test_a_month_taken_in_slices_gives_the_same_features(space, monkeypatch, is_
         space.add("copy", space.write("copy.csv", rows[:25]))
         space.build()
     space.lake().cell("account_habits").delete()
-    monkeypatch.setattr("io_pipeline.ingest.tables.POSTS_PER_SLICE", 4)
+    monkeypatch.setattr("io_pipeline.pipeline.tables.account_features.POSTS_PER_SLICE", 4)
     assert features(space).equals(whole) and whole["tweet_count"].sum() == 40

@@ -5,7 +5,7 @@ from io_pipeline.simulate.dumps import read_truth
 from io_pipeline.studies.accounts.features import FEATURES
 from io_pipeline.studies.accounts.trials import Trials
 from io_pipeline.tracking.store import open_client
-from io_pipeline.workflows.accounts import AccountsStudy
+from io_pipeline_tests.inputs import cells_of
 from io_pipeline_tests.workspace import Workspace
 
 CAMPAIGNS = ["sim-amber-1", "sim-basalt-1", "sim-basalt-2", "sim-random", "sim-political", "sim-collection"]
@@ -26,8 +26,14 @@ def space(simulated_dumps, tmp_path_factory):
     return space
 
 
+def prepared(space, *settings):
+    lake = space.lake(*SETTINGS, *settings)
+    [features] = cells_of(lake, "account_features")
+    return features.read(), [one for one in lake.campaigns.values() if one.role != "unlabelled"], lake.settings.accounts
+
+
 def table(space, name):
-    run_id = AccountsStudy.cell_in(space.lake()).facts["run_id"]
+    run_id = space.result("accounts")["run_id"]
     return pd.read_parquet(
         open_client(space.lake()).download_artifacts(run_id, f"tables/{name}.parquet", str(space.folder))
     )
@@ -48,12 +54,10 @@ def test_table_v_has_every_model_and_a_tiny_campaign_gets_a_reason(space):
 
 
 def test_every_model_finds_a_planted_difference_and_no_more(space):
-    study = AccountsStudy(space.lake(*SETTINGS, "accounts.ablations=false"))
-    study.prepare()
-    accounts, campaigns = study.accounts, [*map(study.lake.campaign, study.campaigns)]
+    accounts, campaigns, settings = prepared(space, "accounts.ablations=false")
     accounts[FEATURES] = 0.0
     accounts["followers"] = 100.0 * (accounts["campaign"] == "sim-amber-1")
-    trials = Trials(accounts, campaigns, study.lake.settings.accounts, 0).within_campaigns()
+    trials = Trials(accounts, campaigns, settings, 0).within_campaigns()
     assert {(one.train_on, one.metrics["test"]["auc"]) for one in trials} == {
         ("sim-amber-1", 1),
         ("sim-basalt-1", 0.5),
@@ -68,9 +72,8 @@ def test_unseen_campaigns_and_operations(space):
 
 
 def test_false_positives_are_counted_on_controls_that_no_model_saw(space, monkeypatch):
-    study = AccountsStudy(space.lake(*SETTINGS))
-    study.prepare()
-    trials = Trials(study.accounts, [*map(study.lake.campaign, study.campaigns)], study.lake.settings.accounts, 0)
+    accounts, campaigns, settings = prepared(space)
+    trials = Trials(accounts, campaigns, settings, 0)
     trained, fit = set(), trials.fit
     monkeypatch.setattr(trials, "fit", lambda rows: trained.update(rows) or fit(rows))
     assert {one.metrics["test"]["control_accounts"] for one in trials.across_campaigns()} == {
@@ -78,7 +81,7 @@ def test_false_positives_are_counted_on_controls_that_no_model_saw(space, monkey
     }
     assert trained and not trained & set(trials.held_out_controls)
 
-    study.accounts.loc[trials.labels == 0, "followers"] = None
+    accounts.loc[trials.labels == 0, "followers"] = None
     monkeypatch.undo()
     next(trials.within_campaigns())
     assert any("mostly lacks them: followers" in note for note in trials.notes)

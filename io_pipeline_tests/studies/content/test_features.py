@@ -2,10 +2,11 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from io_pipeline.pipeline.tables.post_features import read_post_rows
 from io_pipeline.settings import ContentSettings
 from io_pipeline.studies.content.features import GROUPS, FeatureBuilder, as_dense, names_of
 from io_pipeline.studies.content.rows import Rows
-from io_pipeline.workflows.post_rows import read_post_rows
+from io_pipeline_tests.inputs import inputs_with
 
 TEXTS = [
     "RT @someone: I LOVE good news &amp; hate war! #Vote https://www.breitbart.com/a-b/c1 https://t.co/abcdefghij",
@@ -28,7 +29,9 @@ def table(space):
         for n, text in enumerate(TEXTS)
     ]
     lake = space.read("p.csv", rows).build(with_pairs=True).lake()
-    return read_post_rows(lake, ["c"], "2019-03", [], []).sort_by([("post_id", "ascending"), ("url", "ascending")])
+    return read_post_rows(inputs_with(lake, "post_features"), ["c"], "2019-03", [], [], []).sort_by(
+        [("post_id", "ascending"), ("url", "ascending")]
+    )
 
 
 def test_stored_features_of_invented_posts(table):
@@ -89,5 +92,5 @@ def test_the_language_filter_treats_both_classes_alike(space):
     space.add(
         "b", space.write("b.csv", [{**row, "account_id": f"b{row['account_id']}"} for row in rows]), role="control"
     )
-    kept = read_post_rows(space.build(with_pairs=True).lake(), ["a", "b"], "2019-03", [], ["en"])
+    kept = read_post_rows(inputs_with(space.lake(), "post_features"), ["a", "b"], "2019-03", [], ["en"], [])
     assert sorted(kept["account_id"].to_pylist()) == ["0", "b0"]

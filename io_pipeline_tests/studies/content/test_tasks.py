@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import dagster as dg
@@ -7,13 +8,14 @@ import pyarrow as pa
 import pytest
 
 from io_pipeline.assets.launch import Launcher
+from io_pipeline.pipeline.tables.content import plan_of, window_rows
 from io_pipeline.studies.content.linear import LinearText
 from io_pipeline.studies.content.regression import regress
 from io_pipeline.studies.content.rows import Rows
 from io_pipeline.studies.content.tasks import Splitter
 from io_pipeline.studies.content.trials import STYLES, feature_sets, month_records
 from io_pipeline.tracking.store import open_client
-from io_pipeline.workflows.content import ContentStudy
+from io_pipeline_tests.inputs import cells_of, inputs_of
 from io_pipeline_tests.workspace import Workspace
 
 CAMPAIGNS = ["sim-amber-1", "sim-amber-2", "sim-reddit-io", "sim-random", "sim-political", "sim-reddit-control"]
@@ -28,16 +30,15 @@ def space(simulated_dumps, tmp_path_factory):
 
 
 def prepared(space, *settings):
-    study = ContentStudy(space.lake(*settings))
-    study.prepare()
-    return study, study.rows(["2019-01", "2019-02", MONTH])
+    inputs = inputs_of(space.lake(*settings), "content_months", MONTH)
+    return plan_of(inputs), window_rows(inputs)
 
 
 def test_no_post_is_on_both_sides_and_no_account_but_task_2s_trolls(space):
-    study, table = prepared(space)
-    posts, settings = table.to_pandas(), study.lake.settings.content
+    plan, table = prepared(space)
+    posts, settings = table.to_pandas(), plan.settings
     splitter, seen = Splitter(posts, 0, settings), set()
-    for experiment in study.plan.experiments(MONTH):
+    for experiment in plan.experiments(MONTH):
         split = splitter.split(experiment)
         train, test = posts.iloc[split.train], posts.iloc[split.test]
         assert not set(train["post_key"]) & set(test["post_key"])
@@ -56,7 +57,7 @@ def test_no_post_is_on_both_sides_and_no_account_but_task_2s_trolls(space):
 
 
 def test_lists_topics_and_importances_do_not_change_with_the_test_rows(space):
-    study, table = prepared(
+    plan, table = prepared(
         space, "content.tasks=2", "content.variations=", "content.models=stacked,forest", "content.trees=5"
     )
     texts = [
@@ -64,7 +65,7 @@ def test_lists_topics_and_importances_do_not_change_with_the_test_rows(space):
         for month, words in zip(table["month"].to_pylist(), table["words"].to_pylist(), strict=True)
     ]
     changed = table.set_column(table.column_names.index("words"), "words", pa.array(texts))
-    before, after = (month_records(rows, MONTH, study.plan, study.lake.settings.content) for rows in (table, changed))
+    before, after = (month_records(rows, MONTH, plan, plan.settings) for rows in (table, changed))
     for first, second in zip(before, after, strict=True):
         assert first["lists"] == second["lists"] and first["importances"] == second["importances"]
         assert first["metrics"] != second["metrics"]
@@ -75,8 +76,8 @@ def test_results_are_the_same_side_by_side_as_one_at_a_time(space, monkeypatch):
     campaigns = "content.campaigns=sim-amber-1,sim-random"
 
     def records(tasks, variations):
-        study, table = prepared(space, campaigns, f"content.tasks={tasks}", f"content.variations={variations}")
-        found = month_records(table, MONTH, study.plan, study.lake.settings.content)
+        plan, table = prepared(space, campaigns, f"content.tasks={tasks}", f"content.variations={variations}")
+        found = month_records(table, MONTH, plan, plan.settings)
         return [record for record in found if record["variant"] == "monthly"]
 
     together = records("1,2,3", "ladder")
@@ -106,8 +107,8 @@ def test_a_month_runs_by_itself_and_an_empty_one_does_not_fail(space):
         for month in ("2019-01", "2018-05"):
             launcher.run("content_by_month", tags={"dagster/partition": month})
         assert launcher.instance.get_materialized_partitions(dg.AssetKey("content_months")) >= {"2019-01", "2018-05"}
-    study, _ = prepared(space, "content.tasks=2", "content.variations=")
-    assert {record["skipped"] for record in study.records("2019-01")} == {
+    january = cells_of(space.lake("content.tasks=2", "content.variations="), "content_months")[0]
+    assert {json.loads(record)["skipped"] for record in january.read()["record"]} == {
         "fewer posts to train on than content.min_train_posts"
     }
 
@@ -123,18 +124,13 @@ def test_the_target_logs_all_five_tasks_with_months_as_steps(space):
     assert sorted((point.step, point.value) for point in history) == list(
         enumerate(series.sort_values("month")["value"])
     )
-    figures = {
-        file.path for file in client.list_artifacts(ContentStudy.cell_in(space.lake()).facts["run_id"], "figures")
-    }
+    figures = {file.path for file in client.list_artifacts(space.result("content")["run_id"], "figures")}
     assert figures >= {"figures/figure_2_feature_importance.png", "figures/figure_3_retweet_network.png"}
 
 
 def test_the_ladder_adds_one_group_at_a_time(space):
-    study, table = prepared(space, "content.tasks=4", "content.variations=ladder")
-    results = {
-        one["variant"]: one["metrics"]["auc"]
-        for one in month_records(table, MONTH, study.plan, study.lake.settings.content)
-    }
+    plan, table = prepared(space, "content.tasks=4", "content.variations=ladder")
+    results = {one["variant"]: one["metrics"]["auc"] for one in month_records(table, MONTH, plan, plan.settings)}
     assert len(results) == 6 and len(set(results.values())) == 5
     assert results["monthly"] == results["ladder 4: + account timing"]
 

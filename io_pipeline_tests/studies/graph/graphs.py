@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from io_pipeline.coordination.account_graph import AccountGraph
-from io_pipeline.encodings.store import encode
+from io_pipeline.encodings.encode import encode
 from io_pipeline.settings import EncodingSettings, GraphSettings
 from io_pipeline.studies.graph.tasks import Part, Task
 from io_pipeline.studies.graph.trials import Bench

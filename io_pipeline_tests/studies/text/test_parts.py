@@ -129,6 +129,6 @@ def test_an_interrupted_computation_resumes(space):
             yield number, text.encode()
 
     with pytest.raises(KeyboardInterrupt):
-        cached_results(space.home, "test", "1", sentences, compute)
-    assert cached_results(space.home, "test", "1", sentences, compute) == [text.encode() for text in sentences]
+        cached_results(space.folder, "test", "1", sentences, compute)
+    assert cached_results(space.folder, "test", "1", sentences, compute) == [text.encode() for text in sentences]
     assert len(computed) == 220 + 50

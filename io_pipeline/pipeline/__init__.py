@@ -1,0 +1,1 @@
+"""Every table, declared once in tables/, and what follows from the declarations: fingerprints, building, state, removal."""

@@ -1,0 +1,37 @@
+"""The list of all tables, and the targets that they make up."""
+
+from io_pipeline.pipeline.declaration import Study, Table
+from io_pipeline.pipeline.tables import accounts, content, coordination, dumps, graph_studies, scores, shares, text
+
+# Whatever these rest on is found through their inputs.
+_ENDS: list[Table] = [
+    dumps.rejected_rows,
+    dumps.profiles,
+    shares.domain_counts,
+    shares.account_activity,
+    coordination.censored_edges,
+    graph_studies.graph_study,
+    graph_studies.censoring_sweeps,
+    graph_studies.encoding_search,
+    content.content_study,
+    accounts.accounts_study,
+    text.text_study,
+    scores.scores_study,
+]
+# Each after its inputs.
+TABLES = {table.name: table for end in _ENDS for table in end.lineage}
+STUDIES = {table.target: table for table in _ENDS if isinstance(table, Study)}
+TARGETS = {end.target: [table for table in TABLES.values() if table.target == end.target] for end in _ENDS}
+# These take long or download a model, so they run only by name.
+ON_REQUEST = ("graph_sweeps", "graph_encoding_search", "text")
+# The tables behind each view.
+BEHIND_VIEWS: dict[str, list[Table]] = {
+    "posts": [dumps.posts],
+    "url_shares": [shares.url_shares],
+    "rejected_rows": [dumps.rejected_rows],
+    "accounts": [dumps.posts, dumps.profiles],
+    "co_url_histograms": [coordination.co_url_histograms],
+    "censored_edges": [coordination.censored_edges],
+    "metrics": list(STUDIES.values()),
+    **dict.fromkeys(("account_scores", "account_ties", "clusters", "co_shares"), [scores.scores_study]),  # noqa: RUF024
+}

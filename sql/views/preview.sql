@@ -1,3 +1,0 @@
--- The first rows of the attached parts.
-select * from parts
-limit 5
