@@ -1,6 +1,6 @@
 """The one step of every run: it builds the selected tables, and reports them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import dagster as dg
 
@@ -9,7 +9,7 @@ from io_pipeline.assets.partitions import Partition, Span, selected_partitions
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.assets.specs import asset_specs, check_specs
 from io_pipeline.assets.upkeep import PROCESS_TAG
-from io_pipeline.errors import describe_fault
+from io_pipeline.errors import UserError, describe_fault
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.processes import this_process
 from io_pipeline.pipeline.builder import Builder
@@ -60,42 +60,46 @@ def _build(context: dg.OpExecutionContext, lake: Lake) -> Iterator[Event]:
     tables = [table for name, table in TABLES.items() if dg.AssetKey(name) in context.selected_asset_keys]
     backfills = max((table.partitioning.backfills for table in tables), key=len, default=())
     partitions = selected_partitions(tags, backfills, context.instance)
-    named = [one.campaign for one in partitions] or tags.get(CAMPAIGNS_TAG, "").split(",")
-    campaigns = list(filter(None, dict.fromkeys(named))) or list(lake.campaigns)
-    request = Request(tables, campaigns, sorted({one.month for one in partitions if one.month}) or None)
+    request = Request(
+        tables, _campaigns(lake, partitions, tags), sorted({one.month for one in partitions if one.month}) or None
+    )
     builder = Builder(lake, context.run.run_id)
-
-    def report(table: Table, states: States, selected: list[Partition]) -> Iterator[Event]:
-        checks = [key.name for key in context.selected_asset_check_keys if key.asset_key == dg.AssetKey(table.name)]
-        return run_events(context.instance, states, table, selected, checks)
-
-    request.read_dumps(builder)
-    if SHARE_TAG in tags:
-        share, shares = map(int, tags[SHARE_TAG].split("/"))
-        request.build_share(builder, share, shares)
-        return
     done: list[Table] = []
+    refusals = []
     try:
-        for table, refusal in request.build(builder):
-            if not refusal:
+        request.read_dumps(builder)
+        if SHARE_TAG in tags:
+            request.build_share(builder, *map(int, tags[SHARE_TAG].split("/")))
+            return
+        for table, reason in request.build(builder):
+            if reason:
+                refusals.append(f"{table.name} cannot run: {reason}")
+                context.log.warning(refusals[-1])
+            elif table in tables:
                 done.append(table)
-            elif "dagster/backfill" in tags and table.partitioning.backfills:
-                raise dg.Failure(f"{table.name} cannot run: {refusal}", allow_retries=False)
-            else:
-                context.log.warning(f"{table.name} is skipped, as {refusal}")
         withdraw_refused(lake, tables)
-    finally:
-        states = States(lake)
-        touched = {
-            *done,
-            *builder.written,
-            *(TABLES[key.asset_key.to_user_string()] for key in context.selected_asset_check_keys),
-        }
-        for table in TABLES.values():
-            if table in touched or table.written_by in touched:
-                is_selected = table in tables and table in done
-                yield from report(
-                    table,
-                    states,
-                    (partitions if table.partitioning.backfills else [Partition()]) if is_selected else [],
-                )
+    except Exception:
+        yield from _report(context, builder, done, partitions)
+        raise
+    yield from _report(context, builder, done, partitions)
+    # A backfill of assets, unlike a job, would wait for ever for one that was skipped.
+    if refusals and "dagster/backfill" in tags and context.job_name.startswith("__"):
+        raise UserError(" ".join(refusals))
+
+
+def _campaigns(lake: Lake, partitions: list[Partition], tags: Mapping[str, str]) -> list[str]:
+    named = [one.campaign for one in partitions] or tags.get(CAMPAIGNS_TAG, "").split(",")
+    return [name for name in dict.fromkeys(named) if name] or list(lake.campaigns)
+
+
+def _report(
+    context: dg.OpExecutionContext, builder: Builder, done: list[Table], partitions: list[Partition]
+) -> Iterator[Event]:
+    """The selected tables that are done, and any that were built for them."""
+    states = States(builder.lake)
+    checked = {key.asset_key.to_user_string() for key in context.selected_asset_check_keys}
+    for name, table in TABLES.items():
+        if table in done or name in checked or (table.written_by or table) in builder.written:
+            selected = partitions if table.partitioning.backfills else [Partition()]
+            with_checks = name in checked or bool(table.checks)
+            yield from run_events(context.instance, states, table, selected if table in done else [], with_checks)

@@ -19,6 +19,9 @@ _VALUE_LENGTH = 80
 def cell_values(lake: Lake, facts: Facts) -> dict[str, Any]:
     """As plain values, which can be compared with what was shown before."""
     values = dict(facts.get("shown", {}))
+    if "built_at" in facts:
+        # An event's own time may be later, as what is still up to date is recorded again after a change elsewhere.
+        values["built"] = facts["built_at"]
     if facts.get("overrides"):
         values["made with"] = describe_overrides(facts["overrides"])
     if "run_id" in facts:

@@ -1,145 +1,118 @@
-"""Brings Dagster's record in line with the lake, which is the truth. Each function yields the events that are missing."""
+"""Brings Dagster's record in line with the lake, which is the truth.
 
+Each function yields the events that are missing. Its caller stores one before it asks for the next.
+"""
+
+import time
 import uuid
 from collections.abc import Collection, Iterator
-from typing import Any
 
 import dagster as dg
 
+from io_pipeline.assets import records
 from io_pipeline.assets.metadata import as_metadata, column_schema
-from io_pipeline.assets.partitions import Partition, held_months
-from io_pipeline.assets.pictures import Picture, Shown, empty_partitions, picture_of
+from io_pipeline.assets.partitions import Partition
+from io_pipeline.assets.pictures import EMPTY, Picture, picture_of
+from io_pipeline.assets.records import NO_EVENT, VERSION_TAG
 from io_pipeline.assets.specs import changes_key
 from io_pipeline.lake.files import fingerprint
-from io_pipeline.pipeline.catalog import TABLES
 from io_pipeline.pipeline.declaration import Table
-from io_pipeline.pipeline.states import Kind, State, States
+from io_pipeline.pipeline.states import Kind, States
 
 Event = dg.AssetMaterialization | dg.AssetObservation | dg.AssetCheckEvaluation
-_MATERIALIZATION = dg.DagsterEventType.ASSET_MATERIALIZATION
-_OBSERVATION = dg.DagsterEventType.ASSET_OBSERVATION
-_VERSION_TAG = "dagster/data_version"
-_ABSENT = (Kind.UNBUILT, Kind.REFUSED)
-_NOTHING = Shown(State(Kind.CURRENT), [], 0, {})
-
-
-def _latest(
-    instance: dg.DagsterInstance, asset: dg.AssetKey, backfills: tuple[str, ...], kind: dg.DagsterEventType
-) -> dict[Partition, tuple[int, str]]:
-    """The number and the data version of each partition's latest event of a kind."""
-    if not backfills:
-        fetch = instance.fetch_materializations if kind == _MATERIALIZATION else instance.fetch_observations
-        records = fetch(asset, limit=1).records
-        return {
-            Partition(): (one.storage_id, (one.event_log_entry.tags or {}).get(_VERSION_TAG, "")) for one in records
-        }
-    tags = instance.event_log_storage.get_latest_tags_by_partition(asset, kind, [_VERSION_TAG])
-    numbers = instance.get_latest_storage_id_by_partition(asset, kind)
-    return {
-        Partition.of(key, backfills): (number, tags.get(key, {}).get(_VERSION_TAG, ""))
-        for key, number in numbers.items()
-    }
-
-
-def _recorded(instance: dg.DagsterInstance, table: Table) -> dict[Partition, tuple[int, str]]:
-    return _latest(instance, dg.AssetKey(table.name), table.partitioning.backfills, _MATERIALIZATION)
-
-
-def _changes(instance: dg.DagsterInstance, table: Table) -> dict[Partition, tuple[int, str]]:
-    return _latest(instance, changes_key(table), table.partitioning.backfills, _OBSERVATION)
-
-
-def _materializations(
-    instance: dg.DagsterInstance, table: Table, partitions: dict[Partition, Shown], forced: Collection[Partition] = ()
-) -> Iterator[Event]:
-    """Of what is up to date and does not look it."""
-    recorded = _recorded(instance, table)
-    changes = _changes(instance, table)
-    parents = {}
-    for parent in table.parents:
-        whole = {} if parent.partitioning.backfills else _recorded(instance, parent)
-        parents[parent.name] = whole.get(Partition(), (0, "INITIAL"))[1]
-    for partition, shown in sorted(partitions.items()):
-        version = fingerprint(shown.fingerprints, shown.rows, shown.values, parents, table.code)
-        number, recorded_version = recorded.get(partition, (0, ""))
-        # Dagster looks for a change after the event that is pointed at, and takes 0 for none.
-        change_number, change = changes.get(partition, (1, "INITIAL"))
-        looks_current = recorded_version == version and number >= change_number
-        if partition not in forced and (looks_current or shown.state.kind != Kind.CURRENT):
-            continue
-        tags = {_VERSION_TAG: version, "dagster/code_version": table.code}
-        for parent_name, parent_version in parents.items():
-            tags |= _provenance(parent_name, parent_version, "NULL")
-        tags |= _provenance(changes_key(table).to_user_string(), change, str(change_number))
-        rows = {"dagster/partition_row_count" if partition.key else "dagster/row_count": shown.rows}
-        yield dg.AssetMaterialization(
-            table.name, metadata=rows | as_metadata(shown.values), partition=partition.key, tags=tags
-        )
-
-
-def _provenance(parent: str, version: str, event_number: str) -> dict[str, str]:
-    return {f"dagster/input_data_version/{parent}": version, f"dagster/input_event_pointer/{parent}": event_number}
-
-
-def _summary(
-    instance: dg.DagsterInstance, table: Table, picture: Picture, forced: Collection[str] = ()
-) -> Iterator[Event]:
-    """The totals and the checks of the whole table."""
-    asset = dg.AssetKey(table.name)
-    version = fingerprint(picture.totals, picture.checks)
-    latest = _latest(instance, asset, (), _OBSERVATION)
-    if forced or latest.get(Partition(), (0, ""))[1] != version:
-        for name, verdict in picture.checks.items():
-            severity = dg.AssetCheckSeverity.WARN if verdict.is_warning else dg.AssetCheckSeverity.ERROR
-            yield dg.AssetCheckEvaluation(
-                asset, name, verdict.passed, {}, severity=severity, description=verdict.description or None
-            )
-        columns: dict[str, Any] = {"dagster/column_schema": column_schema(picture.example)} if picture.example else {}
-        yield dg.AssetObservation(asset, metadata=picture.totals | columns, tags={_VERSION_TAG: version})
+# Dagster hides a check that is older than its asset, and rounds a check's time down to the second.
+_CHECK_DELAY_SECONDS = 1
 
 
 def run_events(
-    instance: dg.DagsterInstance, states: States, table: Table, selected: list[Partition], checks: Collection[str]
+    instance: dg.DagsterInstance, states: States, table: Table, selected: list[Partition], with_checks: bool
 ) -> Iterator[Event]:
     """For a table that a run has built. A backfill waits until each selected partition is recorded, even an empty one."""
     picture = picture_of(states, table)
-    partitions = dict.fromkeys(selected, _NOTHING) | picture.partitions
-    built = [partition for partition in selected if partitions[partition].state.kind not in _ABSENT]
-    yield from _materializations(instance, table, partitions, set(built))
-    if checks or table.checks:
-        yield from _summary(instance, table, picture, checks)
-
-
-def pictures_of(states: States) -> dict[Table, Picture]:
-    """Of every table, with the partitions that hold nothing."""
-    months = held_months(states.lake)
-    pictures = {table: picture_of(states, table) for table in TABLES.values()}
-    for table, picture in pictures.items():
-        picture.partitions.update(empty_partitions(states, table, picture, months))
-    return pictures
+    for partition in selected:
+        picture.partitions.setdefault(partition, EMPTY)
+    yield from _materializations(instance, table, picture, {one for one in selected if picture.has(one)})
+    if with_checks:
+        yield from _summary(table, picture)
 
 
 def all_events(instance: dg.DagsterInstance, pictures: dict[Table, Picture]) -> Iterator[Event]:
-    """Each event must be stored before the next is asked for."""
+    # All changes come first: each makes other tables look stale too, and those are then recorded again.
     for table, picture in pictures.items():
-        recorded = _recorded(instance, table)
-        if any(_is_gone(partition, picture) for partition in recorded):
-            # Dagster cannot forget single partitions. Those that remain are recorded again below.
-            instance.wipe_assets([dg.AssetKey(table.name)])
-            continue
-        changes = _changes(instance, table)
-        for partition, (number, _) in recorded.items():
-            state = picture.partitions.get(partition, _NOTHING).state
-            if state.kind != Kind.CURRENT and number >= changes.get(partition, (0, ""))[0]:
-                tags = {_VERSION_TAG: uuid.uuid4().hex}
-                yield dg.AssetObservation(
-                    changes_key(table), metadata={table.name: str(state)}, partition=partition.key, tags=tags
-                )
+        yield from _changes(instance, table, picture)
     for table, picture in pictures.items():
-        yield from _materializations(instance, table, picture.partitions)
-        yield from _summary(instance, table, picture)
+        yield from _materializations(instance, table, picture)
+    for table, picture in pictures.items():
+        earliest = records.last_materialization(instance, table).time + _CHECK_DELAY_SECONDS
+        summary = records.last_summary(instance, table)
+        if summary.version != picture.summary_version or summary.time < earliest:
+            time.sleep(min(max(earliest - time.time(), 0), _CHECK_DELAY_SECONDS))
+            yield from _summary(table, picture)
 
 
-def _is_gone(partition: Partition, picture: Picture) -> bool:
-    shown = picture.partitions.get(partition)
-    return not shown or shown.state.kind in _ABSENT
+def _changes(instance: dg.DagsterInstance, table: Table, picture: Picture) -> Iterator[Event]:
+    """For what looks up to date, and is stale or gone."""
+    recorded = records.materializations(instance, table)
+    if not all(map(picture.has, recorded)):
+        # Dagster cannot forget single partitions. Those that remain will be recorded again.
+        instance.wipe_assets([dg.AssetKey(table.name)])
+        return
+    changes = records.changes(instance, table)
+    for partition, latest in recorded.items():
+        state = picture.partitions[partition].state
+        if state.kind != Kind.CURRENT and latest.number >= changes.get(partition, NO_EVENT).number:
+            tags = {VERSION_TAG: uuid.uuid4().hex}
+            # Of an outside asset, Dagster compares the observations if it has partitions, else the materializations.
+            event = dg.AssetObservation if partition.key else dg.AssetMaterialization
+            yield event(changes_key(table), metadata={table.name: str(state)}, partition=partition.key, tags=tags)
+
+
+def _materializations(
+    instance: dg.DagsterInstance, table: Table, picture: Picture, forced: Collection[Partition] = ()
+) -> Iterator[Event]:
+    """For what is up to date, and does not look it."""
+    recorded = records.materializations(instance, table)
+    changes = records.changes(instance, table)
+    provenance = {"dagster/code_version": table.code}
+    for parent in table.parents:
+        # Without an event's number, Dagster compares no versions with a partitioned parent, and `changes` decides.
+        latest = NO_EVENT if parent.partitioning.backfills else records.last_materialization(instance, parent)
+        provenance |= _input_tags(parent.name, latest.version, "NULL")
+
+    wanted = {}
+    for partition, shown in picture.partitions.items():
+        version = fingerprint(shown.fingerprints, shown.rows, shown.values, provenance)
+        latest = recorded.get(partition, NO_EVENT)
+        looks_current = latest.version == version and latest.number >= changes.get(partition, NO_EVENT).number
+        if partition in forced or (shown.state.kind == Kind.CURRENT and not looks_current):
+            wanted[partition] = version
+    # An asset's page shows its latest event, so that one has rows, and the columns.
+    ordered = sorted(wanted, key=lambda partition: (picture.partitions[partition].rows > 0, partition))
+    for partition in ordered:
+        shown = picture.partitions[partition]
+        change = changes.get(partition, NO_EVENT)
+        tags = provenance | _input_tags(changes_key(table).to_user_string(), change.version, str(change.number))
+        metadata = {
+            "dagster/partition_row_count" if partition.key else "dagster/row_count": shown.rows,
+            **as_metadata(shown.values),
+        }
+        if partition == ordered[-1] and picture.example:
+            metadata["dagster/column_schema"] = column_schema(picture.example)
+        yield dg.AssetMaterialization(
+            table.name, metadata=metadata, partition=partition.key, tags={**tags, VERSION_TAG: wanted[partition]}
+        )
+
+
+def _input_tags(parent: str, version: str, event_number: str) -> dict[str, str]:
+    return {f"dagster/input_data_version/{parent}": version, f"dagster/input_event_pointer/{parent}": event_number}
+
+
+def _summary(table: Table, picture: Picture) -> Iterator[Event]:
+    """The checks and the totals of the whole table."""
+    asset = dg.AssetKey(table.name)
+    for name, verdict in picture.checks.items():
+        severity = dg.AssetCheckSeverity.WARN if verdict.is_warning else dg.AssetCheckSeverity.ERROR
+        yield dg.AssetCheckEvaluation(
+            asset, name, verdict.passed, severity=severity, description=verdict.description or None
+        )
+    yield dg.AssetObservation(asset, metadata=picture.totals, tags={VERSION_TAG: picture.summary_version})

@@ -4,19 +4,28 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from io_pipeline.assets.metadata import cell_values
-from io_pipeline.assets.partitions import Partition
-from io_pipeline.assets.specs import UP_TO_DATE
+from io_pipeline.assets.partitions import Partition, held_months
+from io_pipeline.assets.specs import NOT_STALE
 from io_pipeline.lake.cells import Cell
+from io_pipeline.lake.files import fingerprint
+from io_pipeline.pipeline.catalog import TABLES
 from io_pipeline.pipeline.declaration import BY_MONTH_ACROSS_CAMPAIGNS, Key, Table
 from io_pipeline.pipeline.states import Kind, State, States, worst
 from io_pipeline.pipeline.tables.coordination import counts_led_by
 
+_FAULTS_SHOWN = 20
+
 
 class Shown(NamedTuple):
+    """One partition."""
+
     state: State
     fingerprints: list[str]
     rows: int
     values: dict[str, Any]
+
+
+EMPTY = Shown(State(Kind.CURRENT), [], 0, {})
 
 
 class Verdict(NamedTuple):
@@ -26,66 +35,69 @@ class Verdict(NamedTuple):
 
 
 class Picture(NamedTuple):
-    # Without those that hold nothing.
     partitions: dict[Partition, Shown]
     checks: dict[str, Verdict]
     totals: dict[str, Any]
-    # Any one that is up to date.
+    # Any cell that is up to date.
     example: Cell | None
+
+    def has(self, partition: Partition) -> bool:
+        return partition in self.partitions and self.partitions[partition].state.is_built
+
+    @property
+    def summary_version(self) -> str:
+        return fingerprint(self.totals, self.checks)
 
 
 def picture_of(states: States, table: Table) -> Picture:
-    keys = states.cells(table)
-    cells = {key: states.versions(table).cell(table, key) for key in keys}
-    facts = {key: cell.facts for key, cell in cells.items()}
-    if table.partitioning == BY_MONTH_ACROSS_CAMPAIGNS:
-        partitions = _by_leading_campaign(states, keys, cells)
-    else:
-        partitions = {
-            partition: Shown(
-                worst(keys[key] for key in own),
-                [facts[key].get("fingerprint", "") for key in own],
-                sum(facts[key].get("rows", 0) for key in own),
-                cell_values(states.lake, facts[own[0]]),
-            )
-            for partition, own in _grouped(table, list(keys)).items()
-        }
+    """Without the partitions that hold nothing."""
+    cell_states = states.cells(table)
+    cells = {key: states.versions(table).cell(table, key) for key in cell_states}
+    grouping = _by_leading_campaign if table.partitioning == BY_MONTH_ACROSS_CAMPAIGNS else _by_partition
+    partitions = grouping(states, table, cells)
+
     state = states.table(table)
-    checks = {UP_TO_DATE: Verdict(state.kind not in (Kind.STALE, Kind.DAMAGED) and not _is_hindered(state), str(state))}
+    # What is not built has a reason only where something stands in its way.
+    is_amiss = state.kind in (Kind.STALE, Kind.DAMAGED) or (state.kind == Kind.UNBUILT and state.reason)
+    checks = {NOT_STALE: Verdict(not is_amiss, str(state))}
     for check, faults in states.faults(table).items():
-        checks[check.name] = Verdict(not faults, "; ".join(faults[:20]), check.is_warning)
-    totals = {"dagster/row_count": sum(one.get("rows", 0) for one in facts.values()), "state": str(state)}
-    example = next((cells[key] for key in keys if keys[key].kind == Kind.CURRENT), None)
+        checks[check.name] = Verdict(not faults, "; ".join(faults[:_FAULTS_SHOWN]), check.is_warning)
+    totals = {"dagster/row_count": sum(shown.rows for shown in partitions.values()), "state": str(state)}
+    example = next((cells[key] for key in cells if cell_states[key].kind == Kind.CURRENT), None)
     return Picture(partitions, checks, totals, example)
 
 
-def _is_hindered(state: State) -> bool:
-    return state.kind == Kind.UNBUILT and bool(state.reason)
-
-
-def _grouped(table: Table, keys: list[Key]) -> dict[Partition, list[Key]]:
+def _by_partition(states: States, table: Table, cells: dict[Key, Cell]) -> dict[Partition, Shown]:
     grouped = defaultdict(list)
-    for key in keys:
-        values = {"campaign": "".join(key.campaigns), "month": key.month}
-        grouped[Partition(**{name: values[name] for name in table.partitioning.backfills})].append(key)
-    return grouped
-
-
-def _by_leading_campaign(states: States, keys: dict[Key, State], cells: dict[Key, Cell]) -> dict[Partition, Shown]:
+    for key in cells:
+        dimensions = {"campaign": "".join(key.campaigns), "month": key.month}
+        grouped[Partition(**{name: dimensions[name] for name in table.partitioning.backfills})].append(key)
     partitions = {}
-    for key, state in keys.items():
-        facts = cells[key].facts
+    for partition, keys in grouped.items():
+        facts = [cells[key].facts for key in keys]
+        state = worst(states.cells(table)[key] for key in keys)
+        fingerprints = [one.get("fingerprint", "") for one in facts]
+        partitions[partition] = Shown(
+            state, fingerprints, sum(one.get("rows", 0) for one in facts), cell_values(states.lake, facts[0])
+        )
+    return partitions
+
+
+def _by_leading_campaign(states: States, table: Table, cells: dict[Key, Cell]) -> dict[Partition, Shown]:
+    partitions = {}
+    for key, cell in cells.items():
+        facts = cell.facts
         for name in key.campaigns:
-            led = facts.get("led_by", {}).get(name)
-            if led or key.month in states.saved.months(name):
-                values = {**cell_values(states.lake, facts), "co_urls": sum(led["by_tau"]) if led else 0}
+            led = facts.get("led_by", {}).get(name, {"rows": 0, "by_tau": []})
+            if led["rows"] or key.month in states.saved.months(name):
+                values = {**cell_values(states.lake, facts), "co_urls": sum(led["by_tau"])}
                 partitions[Partition(name, key.month)] = Shown(
-                    state, [facts.get("fingerprint", "")], led["rows"] if led else 0, values
+                    states.cells(table)[key], [facts.get("fingerprint", "")], led["rows"], values
                 )
-    for name, campaign in states.lake.campaigns.items():
-        if counts := counts_led_by(list(cells.values()), name):
-            title = f"Co-URLs led by {name}, all months" + " (simulated data)" * campaign.simulated
-            last = max(partition for partition in partitions if partition.campaign == name)
+    for name, counts in counts_led_by(cells.values()).items():
+        if name in states.lake.campaigns:
+            title = f"Co-URLs led by {name}, all months" + " (simulated data)" * states.lake.campaigns[name].simulated
+            last = max(one for one, shown in partitions.items() if one.campaign == name and shown.rows)
             partitions[last].values["histogram"] = {
                 "counts": counts,
                 "title": title,
@@ -94,16 +106,23 @@ def _by_leading_campaign(states: States, keys: dict[Key, State], cells: dict[Key
     return partitions
 
 
-def empty_partitions(states: States, table: Table, picture: Picture, months: list[str]) -> dict[Partition, Shown]:
-    """Those with nothing to build. They are as up to date as their campaign's dumps, once the table is built for it."""
-    backfills = table.partitioning.backfills
-    if not backfills or states.table(table).kind == Kind.REFUSED:
-        return {}
-    empty: dict[Partition, Shown] = {}
-    for name in states.lake.campaigns if "campaign" in backfills else [""]:
-        own = [shown.state.kind for partition, shown in picture.partitions.items() if partition.campaign == name]
-        state = states.dumps(name) if name else State(Kind.CURRENT if own else Kind.UNBUILT)
-        if state.kind != Kind.UNBUILT and (not own or set(own) - {Kind.UNBUILT, Kind.REFUSED}):
-            wanted = {Partition(name, month) for month in (months if "month" in backfills else [""])}
-            empty |= dict.fromkeys(wanted - picture.partitions.keys(), Shown(state, [], 0, {}))
-    return empty
+def whole_pictures(states: States) -> dict[Table, Picture]:
+    """Of every table, with the partitions that hold nothing."""
+    months = held_months(states.lake)
+    pictures = {table: picture_of(states, table) for table in TABLES.values()}
+    for table, picture in pictures.items():
+        backfills = table.partitioning.backfills
+        campaigns = list(states.lake.campaigns) if "campaign" in backfills else [""]
+        for name in campaigns if backfills else ():
+            empty = EMPTY._replace(state=_state_of_nothing(states, picture, name))
+            for month in months if "month" in backfills else [""]:
+                picture.partitions.setdefault(Partition(name, month), empty)
+    return pictures
+
+
+def _state_of_nothing(states: States, picture: Picture, campaign: str) -> State:
+    """A partition without posts is as up to date as its campaign's dumps, once the table is built for that campaign."""
+    is_built = [shown.state.is_built for one, shown in picture.partitions.items() if one.campaign == campaign]
+    if campaign and (any(is_built) or not is_built):
+        return states.dumps(campaign)
+    return State(Kind.CURRENT if any(is_built) else Kind.UNBUILT)

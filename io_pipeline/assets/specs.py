@@ -8,7 +8,7 @@ from io_pipeline.assets.partitions import Span, partitions_of
 from io_pipeline.pipeline.catalog import TABLES
 from io_pipeline.pipeline.declaration import Study, Table
 
-UP_TO_DATE = "is_up_to_date"
+NOT_STALE = "nothing_is_stale"
 
 
 def changes_key(table: Table) -> dg.AssetKey:
@@ -54,7 +54,7 @@ def changes_specs(span: Span) -> list[dg.AssetSpec]:
 def check_specs() -> list[dg.AssetCheckSpec]:
     specs = []
     for table in TABLES.values():
-        specs.append(dg.AssetCheckSpec(UP_TO_DATE, asset=table.name, description="What io-pipeline status says of it."))
+        specs.append(dg.AssetCheckSpec(NOT_STALE, asset=table.name, description="What io-pipeline status says of it."))
         for check in table.checks:
             specs.append(dg.AssetCheckSpec(check.name, asset=table.name, description=inspect.getdoc(check.faults)))
     return specs

@@ -4,8 +4,9 @@ import time
 
 import dagster as dg
 
-from io_pipeline.assets.mirror import all_events, pictures_of
+from io_pipeline.assets.mirror import all_events
 from io_pipeline.assets.partitions import sync_campaigns
+from io_pipeline.assets.pictures import whole_pictures
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
@@ -46,7 +47,7 @@ def show_the_lake(lake: Lake, instance: dg.DagsterInstance, shown: str = "", sec
     """Record what is built, stale and gone. Pass what it returned last time, and it does nothing until that changes."""
     deadline = time.monotonic() + seconds
     runs = instance.get_runs_count()
-    pictures = pictures_of(States(lake))
+    pictures = whole_pictures(States(lake))
     digest = fingerprint(runs, [[sorted(one.partitions.items()), one.checks, one.totals] for one in pictures.values()])
     if digest == shown:
         return shown

@@ -1,6 +1,7 @@
 """Builds the cells that are missing, stale or damaged, each after its inputs."""
 
 import json
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -122,6 +123,7 @@ class Builder:
     def _provenance(self, versions: Versions, table: Table, key: Key) -> Facts:
         sources = [one for keys in versions.input_keys(table, key).values() for one in keys] or [key]
         return {
+            "built_at": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
             "causes": versions.causes(table, key),
             "campaigns": sorted({name for source in sources for name in source.campaigns}),
             "overrides": self.lake.overrides_of(table.all_settings),

@@ -34,6 +34,10 @@ class State(NamedTuple):
     # The --set values that it was made with.
     overrides: str = ""
 
+    @property
+    def is_built(self) -> bool:
+        return self.kind not in (Kind.UNBUILT, Kind.REFUSED)
+
     def __str__(self) -> str:
         made_with = f", made with {self.overrides}" if self.overrides else ""
         return f"{self.kind}{made_with}: {self.reason}".removesuffix(": ")
@@ -105,7 +109,9 @@ class States:
         if table.partitioning.backfills or not keys:
             # The cells of a campaign are not known until it is read.
             campaigns = table.campaigns(self.versions(table).lake)
-            states += [state for name in campaigns if (state := self.dumps(name)).kind != Kind.CURRENT]
+            unread = [state for name in campaigns if (state := self.dumps(name)).kind != Kind.CURRENT]
+            is_begun = table.written_by or any(state.is_built for state in states)
+            states += unread if is_begun else [State(Kind.UNBUILT)] * len(unread)
         return worst(states)
 
     def target(self, name: str) -> State:

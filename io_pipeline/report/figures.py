@@ -18,8 +18,8 @@ _CAMPAIGNS_DRAWN = 8
 
 
 def interarrival_plot(lake: Lake) -> Figure | None:
-    cells = lake.cells("co_url_histograms", "month=*")
-    counts = {name: np.array(counts_led_by(cells, name)) for name in lake.campaigns}
+    led = counts_led_by(lake.cells("co_url_histograms", "month=*"))
+    counts = {name: np.array(led.get(name, [])) for name in lake.campaigns}
     roles = list(dict.fromkeys(lake.campaigns[name].role for name in counts if counts[name].any()))
     if not roles:
         return None

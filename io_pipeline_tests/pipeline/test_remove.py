@@ -36,7 +36,7 @@ def test_nothing_of_its_posts_or_accounts_stays_and_past_runs_keep_their_metrics
     runs = {target: client.get_run(space.result(target)["run_id"]).data.metrics for target in ("graph", "content")}
     # An error that quotes a post, which Dagster keeps.
     space.write("trolls/bad.csv", [{"account_id": "a", "posted_at": "what trolls wrote"}] * 20)
-    assert "what trolls wrote" in space.cli("run", "tables", status=1)
+    assert "what trolls wrote" in space.cli("run", "tables", "--campaign", "trolls", status=1)
 
     for name, places in {"new": {"lake", "mlflow", "reports"}, "trolls": {"lake", "mlflow", "dagster"}}.items():
         words = [f"id_of_{name}", f"what {name} wrote"]

@@ -1,5 +1,6 @@
 """The target `coordination`: which accounts share the same links at nearly the same times."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
 from pathlib import Path
 
@@ -74,8 +75,10 @@ def censored_edges(inputs: Inputs, target: Path) -> Facts:
     return {"rows": rows}
 
 
-def counts_led_by(cells: list[Cell], campaign: str) -> list[int]:
-    """From the histograms of some months, the co-URLs in each bin that the campaign's accounts led."""
-    months = (cell.facts.get("led_by", {}) for cell in cells)
-    by_month = [led_by[campaign]["by_tau"] for led_by in months if campaign in led_by]
-    return [sum(counts) for counts in zip_longest(*by_month, fillvalue=0)]
+def counts_led_by(cells: Iterable[Cell]) -> dict[str, list[int]]:
+    """From the histograms of some months, the co-URLs in each bin that each campaign's accounts led."""
+    counts: dict[str, list[int]] = {}
+    for cell in cells:
+        for name, led in cell.facts.get("led_by", {}).items():
+            counts[name] = [sum(both) for both in zip_longest(counts.get(name, []), led["by_tau"], fillvalue=0)]
+    return counts
