@@ -25,6 +25,7 @@ NAMES = (
     "limits",
     "commands",
     "orchestration",
+    "release",
     "paper_scale",
 )
 

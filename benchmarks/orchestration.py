@@ -19,8 +19,7 @@ def run_with_clock():
         try:
             build(builder, table, keys)
         finally:
-            # Such a table's call goes on to its writer's.
-            spans.append(0 if table.written_by else time.perf_counter() - started)
+            spans.append(time.perf_counter() - started)
 
     Builder.build = clocked
     status = as_process()

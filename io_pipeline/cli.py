@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
-from io_pipeline.errors import UserError, describe_fault
+from io_pipeline.errors import UserError, describe_fault, is_interruption
 
 
 class _Parser(argparse.ArgumentParser):
@@ -94,12 +94,12 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except Exception as error:
+    except (Exception, KeyboardInterrupt) as error:
+        if is_interruption(error):
+            print("io-pipeline: interrupted. Finished work is kept.", file=sys.stderr)
+            return 130
         if not (message := describe_fault(error)):
             raise
         print("io-pipeline:", message, file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        print("io-pipeline: interrupted. Finished work is kept.", file=sys.stderr)
-        return 130
     return 0

@@ -13,7 +13,7 @@ from io_pipeline.assets.specs import changes_specs
 from io_pipeline.errors import UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
-from io_pipeline.pipeline.catalog import STUDIES, TABLES, TARGETS
+from io_pipeline.pipeline.catalog import STUDIES, TABLES, TARGETS, job_tables
 from io_pipeline.pipeline.declaration import Table
 
 
@@ -25,29 +25,24 @@ def import_cluster() -> ModuleType:
     return cluster
 
 
-def _job(name: str, tables: list[Table], backfills: tuple[str, ...], description: str) -> Any:
-    """A job has one kind of partition. Its run builds whatever its tables need that it leaves out."""
-    names = [table.name for table in tables if table.partitioning.backfills in (backfills, ())]
-    return dg.define_asset_job(name, dg.AssetSelection.assets(*names).without_checks(), description=description)
+def _job(name: str, tables: list[Table], description: str) -> Any:
+    selection = dg.AssetSelection.assets(*(table.name for table in tables))
+    return dg.define_asset_job(name, selection.without_checks(), description=description)
 
 
 def build_definitions(scheduler: str = "", span: Span | None = None) -> dg.Definitions:
     span = span or all_months()
-    cells = ("campaign", "month")
-    tables = _job("tables", TARGETS["tables"], cells, "Posts, their links, and each account's counts.")
-    with_pairs = [*TARGETS["tables"], *TARGETS["coordination"]]
-    coordination = _job("coordination", with_pairs, cells, "The tables, and which accounts share links together.")
+    tables = _job("tables", job_tables("tables"), "Posts, their links, and each account's counts.")
+    coordination = _job(
+        "coordination", job_tables("coordination"), "The tables, and which accounts share links together."
+    )
+    by_campaign = [table for table in TARGETS["tables"] if table not in job_tables("tables")]
     jobs = [
         tables,
         coordination,
-        _job("read_dumps", TARGETS["tables"], ("campaign",), "Read a campaign's files, and account for every row."),
-        _job(
-            "content_by_month",
-            [TABLES["content_months"]],
-            ("month",),
-            "The content study's classifiers for some months.",
-        ),
-        *(_job(target, TARGETS[target], (), study.description) for target, study in STUDIES.items()),
+        _job("read_dumps", by_campaign, "Read a campaign's files, and account for every row."),
+        _job("content_by_month", [TABLES["content_months"]], "The content study's classifiers for some months."),
+        *(_job(target, job_tables(target), study.description) for target, study in STUDIES.items()),
     ]
     return dg.Definitions(
         assets=[table_assets(span), *changes_specs(span)],

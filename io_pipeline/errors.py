@@ -18,6 +18,13 @@ def printable(text: str) -> str:
     return "".join(mark if mark.isprintable() else " " for mark in text)
 
 
+def is_interruption(error: BaseException) -> bool:
+    """DuckDB, and a library that is still loading, turn Ctrl-C into errors of their own."""
+    is_itself = "Interrupt" in type(error).__name__ or str(error).endswith("Query interrupted")
+    earlier = error.__cause__ or error.__context__
+    return is_itself or (earlier is not None and is_interruption(earlier))
+
+
 def describe_fault(error: BaseException) -> str | None:
     """One line for a fault of the input or the machine, or None for a fault of this program."""
     text = printable(str(error))

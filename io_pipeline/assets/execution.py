@@ -9,7 +9,7 @@ from io_pipeline.assets.partitions import Partition, Span, selected_partitions
 from io_pipeline.assets.resources import LakeResource
 from io_pipeline.assets.specs import asset_specs, check_specs
 from io_pipeline.assets.upkeep import PROCESS_TAG
-from io_pipeline.errors import UserError, describe_fault
+from io_pipeline.errors import UserError, describe_fault, is_interruption
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.processes import this_process
 from io_pipeline.pipeline.builder import Builder
@@ -40,6 +40,8 @@ def table_assets(span: Span) -> dg.AssetsDefinition:
         try:
             yield from _build(context, lake)
         except Exception as error:
+            if is_interruption(error):
+                raise KeyboardInterrupt from None
             if not (message := describe_fault(error)):
                 raise
             raise dg.Failure(message, allow_retries=False) from None

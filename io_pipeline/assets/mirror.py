@@ -22,6 +22,9 @@ from io_pipeline.pipeline.states import Kind, States
 Event = dg.AssetMaterialization | dg.AssetObservation | dg.AssetCheckEvaluation
 # Dagster hides a check that is older than its asset, and rounds a check's time down to the second.
 _CHECK_DELAY_SECONDS = 1
+# Dagster takes 8 ms to store an event, which is as long as a small cell takes to build. So of the partitions that it
+# was not asked for by name, a run records only so many for each table. The UI records the rest when it next looks.
+_UNSELECTED_PER_RUN = 12
 
 
 def run_events(
@@ -31,7 +34,8 @@ def run_events(
     picture = picture_of(states, table)
     for partition in selected:
         picture.partitions.setdefault(partition, EMPTY)
-    yield from _materializations(instance, table, picture, {one for one in selected if picture.has(one)})
+    forced = {partition for partition in selected if picture.has(partition)}
+    yield from _materializations(instance, table, picture, forced, _UNSELECTED_PER_RUN)
     if with_checks:
         yield from _summary(table, picture)
 
@@ -68,7 +72,11 @@ def _changes(instance: dg.DagsterInstance, table: Table, picture: Picture) -> It
 
 
 def _materializations(
-    instance: dg.DagsterInstance, table: Table, picture: Picture, forced: Collection[Partition] = ()
+    instance: dg.DagsterInstance,
+    table: Table,
+    picture: Picture,
+    forced: Collection[Partition] = (),
+    max_others: int | None = None,
 ) -> Iterator[Event]:
     """For what is up to date, and does not look it."""
     recorded = records.materializations(instance, table)
@@ -79,15 +87,16 @@ def _materializations(
         latest = NO_EVENT if parent.partitioning.backfills else records.last_materialization(instance, parent)
         provenance |= _input_tags(parent.name, latest.version, "NULL")
 
-    wanted = {}
+    versions = {}
     for partition, shown in picture.partitions.items():
         version = fingerprint(shown.fingerprints, shown.rows, shown.values, provenance)
         latest = recorded.get(partition, NO_EVENT)
         looks_current = latest.version == version and latest.number >= changes.get(partition, NO_EVENT).number
         if partition in forced or (shown.state.kind == Kind.CURRENT and not looks_current):
-            wanted[partition] = version
+            versions[partition] = version
+    others = sorted(versions.keys() - forced, reverse=True)[:max_others]
     # An asset's page shows its latest event, so that one has rows, and the columns.
-    ordered = sorted(wanted, key=lambda partition: (picture.partitions[partition].rows > 0, partition))
+    ordered = sorted([*forced, *others], key=lambda partition: (picture.partitions[partition].rows > 0, partition))
     for partition in ordered:
         shown = picture.partitions[partition]
         change = changes.get(partition, NO_EVENT)
@@ -99,7 +108,7 @@ def _materializations(
         if partition == ordered[-1] and picture.example:
             metadata["dagster/column_schema"] = column_schema(picture.example)
         yield dg.AssetMaterialization(
-            table.name, metadata=metadata, partition=partition.key, tags={**tags, VERSION_TAG: wanted[partition]}
+            table.name, metadata=metadata, partition=partition.key, tags={**tags, VERSION_TAG: versions[partition]}
         )
 
 

@@ -10,10 +10,8 @@ from io_pipeline.lake.cells import Cell
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.pipeline.catalog import TABLES
 from io_pipeline.pipeline.declaration import BY_MONTH_ACROSS_CAMPAIGNS, Key, Table
-from io_pipeline.pipeline.states import Kind, State, States, worst
+from io_pipeline.pipeline.states import Kind, State, States, summarised, worst
 from io_pipeline.pipeline.tables.coordination import counts_led_by
-
-_FAULTS_SHOWN = 20
 
 
 class Shown(NamedTuple):
@@ -61,7 +59,7 @@ def picture_of(states: States, table: Table) -> Picture:
     is_amiss = state.kind in (Kind.STALE, Kind.DAMAGED) or (state.kind == Kind.UNBUILT and state.reason)
     checks = {NOT_STALE: Verdict(not is_amiss, str(state))}
     for check, faults in states.faults(table).items():
-        checks[check.name] = Verdict(not faults, "; ".join(faults[:_FAULTS_SHOWN]), check.is_warning)
+        checks[check.name] = Verdict(not faults, summarised(faults), check.is_warning)
     totals = {"dagster/row_count": sum(shown.rows for shown in partitions.values()), "state": str(state)}
     example = next((cells[key] for key in cells if cell_states[key].kind == Kind.CURRENT), None)
     return Picture(partitions, checks, totals, example)

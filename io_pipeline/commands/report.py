@@ -13,6 +13,7 @@ def main() -> None:
     lake = Lake(Home.locate())
     if not lake.campaigns:
         raise UserError(f"{lake.home.root} has no campaigns. Start with io-pipeline add, or io-pipeline demo.")
+    lake.home.create()
     warn_of(lake, "posts account_scores metrics")
     if exports := write_exports(lake):
         say(f"Exports: {', '.join(map(str, exports))}")

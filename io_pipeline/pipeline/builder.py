@@ -1,6 +1,7 @@
 """Builds the cells that are missing, stale or damaged, each after its inputs."""
 
 import json
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -39,16 +40,17 @@ class Builder:
 
     def build(self, table: Table, keys: list[Key]) -> None:
         if table.written_by:
-            return self.build(table.written_by, list(dict.fromkeys(Key(key.campaigns) for key in keys)))
+            table, keys = table.written_by, list(dict.fromkeys(Key(key.campaigns) for key in keys))
+        if all(self.versions.is_current(table, key) for key in keys):
+            return
         for _ in range(_MAX_ATTEMPTS):
-            self.versions = Versions(self.lake)
-            try:
+            with suppress(InputsChanged):
                 self._build(table, keys)
-            except InputsChanged:
-                continue
-            built_from, self.versions = self.versions, Versions(self.lake)
-            if all(built_from.causes(table, key) == self.versions.causes(table, key) for key in keys):
-                return None
+                built_from = [self.versions.causes(table, key) for key in keys]
+                self.versions = Versions(self.lake)
+                if built_from == [self.versions.causes(table, key) for key in keys]:
+                    return
+            self.versions = Versions(self.lake)
         raise UserError(
             f"The inputs of {table.name} keep changing. Run again when other runs, and the dumps, are at rest."
         )

@@ -1,6 +1,6 @@
 """The list of all tables, and the targets that they make up."""
 
-from io_pipeline.pipeline.declaration import Study, Table
+from io_pipeline.pipeline.declaration import BY_CAMPAIGN, Study, Table
 from io_pipeline.pipeline.tables import accounts, content, coordination, dumps, graph_studies, scores, shares, text
 
 # Whatever these rest on is found through their inputs.
@@ -35,3 +35,11 @@ BEHIND_VIEWS: dict[str, list[Table]] = {
     "metrics": list(STUDIES.values()),
     **dict.fromkeys(("account_scores", "account_ties", "clusters", "co_shares"), [scores.scores_study]),  # noqa: RUF024
 }
+
+
+def job_tables(target: str) -> list[Table]:
+    """A job has one kind of partition, so it leaves out some of its target's tables, which its own then need."""
+    if target in STUDIES:
+        return [table for table in TARGETS[target] if not table.partitioning.backfills]
+    tables = dict.fromkeys([*TARGETS["tables"], *TARGETS[target]])
+    return [table for table in tables if table.partitioning.backfills != BY_CAMPAIGN.backfills]

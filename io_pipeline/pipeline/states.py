@@ -17,6 +17,8 @@ from io_pipeline.pipeline.tables.dumps import dump_files
 from io_pipeline.pipeline.versions import Versions, study_cell
 from io_pipeline.settings import Overrides, describe_overrides
 
+_FAULTS_SHOWN = 20
+
 
 class Kind(StrEnum):
     """From the worst."""
@@ -52,6 +54,10 @@ def worst(states: Iterable[State]) -> State:
     if first.kind == Kind.UNBUILT and ranked[-1].kind == Kind.CURRENT:
         return State(Kind.STALE, first.reason or "only part of it is built", first.overrides)
     return first
+
+
+def summarised(faults: list[str]) -> str:
+    return "; ".join(faults[:_FAULTS_SHOWN])
 
 
 class States:

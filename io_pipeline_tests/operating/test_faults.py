@@ -2,10 +2,15 @@ import multiprocessing
 import os
 import random
 import resource
+import shutil
 import signal
+import subprocess
+import sys
 import time
 
 import dagster as dg
+import psutil
+import pytest
 
 from io_pipeline.lake.views import open_views
 from io_pipeline.tracking.runs import Provenance, Recorder
@@ -117,3 +122,47 @@ def test_a_killed_mlflow_run_is_closed_and_feeds_no_metrics(space):
     space.cli("run", "tables")
     assert open_client(space.lake()).get_run(run_id).info.status == "KILLED"
     assert space.rows("from metrics") == []
+
+
+def test_ctrl_c_in_a_query_gives_one_line(space):
+    space.read("p.csv", random_posts(random.Random(0)))
+    process = space.start(
+        "sql",
+        "select max(hash(range)) from range(1e12::bigint)",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_for(lambda: psutil.Process(process.pid).cpu_times().user > 2)
+    process.send_signal(signal.SIGINT)
+    assert (
+        process.communicate()[1] == "io-pipeline: interrupted. Finished work is kept.\n" and process.returncode == 130
+    )
+
+
+@pytest.mark.skipif(os.getuid() == 0 and not shutil.which("setpriv"), reason="root may write anywhere")
+def test_a_read_only_home_can_be_queried_and_any_change_gets_one_line(space):
+    path = space.write("p.csv", random_posts(random.Random(0)))
+    space.add("c", path, role="unlabelled")
+    space.cli("run", "scores")
+    subprocess.run(["chmod", "-R", "a-w", space.home.root], check=True)
+    as_any_user = ["setpriv", "--bounding-set=-dac_override"] * (os.getuid() == 0)
+
+    def command(*arguments):
+        line = [*as_any_user, sys.executable, "-m", "io_pipeline", *arguments]
+        return subprocess.run(line, env=space.environment, capture_output=True, text=True)
+
+    for arguments in (["status"], ["sql", "from account_scores"], ["explain", "u1"]):
+        result = command(*arguments)
+        assert (result.returncode, result.stderr) == (0, "") and result.stdout
+    for arguments in (["run"], ["remove", "c"], ["add", "d", path, "--role", "io"], ["report"], ["ui"]):
+        result = command(*arguments)
+        assert result.returncode == 1 and result.stderr.count("\n") == 1 and "read-only" in result.stderr, result.stderr
+    subprocess.run(["chmod", "-R", "u+w", space.home.root], check=True)
+
+
+def test_no_error_prints_a_posts_escape_codes(space):
+    hostile = "\x1b]0;owned\x07\x9b31m"
+    space.read("p.csv", [{"account_id": "a", "posted_at": "2019-01-01 10:00", "text": hostile}])
+    messages = [space.cli("sql", "select text::integer from posts", status=1)]
+    space.write("p.csv", [{"account_id": "a", "posted_at": hostile}] * 20)
+    messages.append(space.cli("run", "tables", status=1))
+    assert all("owned" in message and message.replace("\n", "").isprintable() for message in messages)

@@ -4,7 +4,6 @@ import random
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import dagster as dg
 import pytest
@@ -12,11 +11,10 @@ import pytest
 from io_pipeline.lake.views import VIEWS
 from io_pipeline.tracking.store import open_client
 from io_pipeline_tests.operating.tables import LIGHT_ACCOUNTS, random_posts
+from io_pipeline_tests.release import RELEASE, unpack_release
 from io_pipeline_tests.traces import files_with
 from io_pipeline_tests.workspace import Workspace
 
-RELEASE = "2d6e105"
-CHECKOUT = Path(__file__).parents[2]
 USERS = "userid,user_screen_name,account_creation_date,follower_count\nonly_a_profile,name,2015-01-01,5\n"
 
 
@@ -32,11 +30,8 @@ def views_of(space):
 def released(tmp_path_factory):
     """The home, whose dumps are gone, and its views as that release printed them."""
     space = Workspace(tmp_path_factory.mktemp("format-1"))
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=CHECKOUT, capture_output=True)
-    if archive.returncode:
+    if not (source := unpack_release(space.folder / "release")):
         pytest.skip(f"this checkout lacks the commit {RELEASE}")
-    source = space.write("source/release.tar", archive.stdout).parent
-    subprocess.run(["tar", "xf", "release.tar"], cwd=source, check=True)
 
     def command(*arguments):
         line = [sys.executable, "-m", "io_pipeline", *map(str, arguments)]

@@ -1,5 +1,6 @@
 """What comes straight from a campaign's files: its posts, profiles and rejected rows, and where its short links lead."""
 
+from functools import partial
 from pathlib import Path
 
 from io_pipeline.ingest.expansions import fetch_expansions, known_expansions
@@ -57,8 +58,10 @@ def dump_files(inputs: Inputs, target: Path) -> Facts:
 
     from io_pipeline.ingest.posts import refresh_posts
 
-    refresh_posts(inputs.outside, inputs.code)
-    manifest = Manifest(inputs.outside.lake, inputs.names[0])
+    # Loaded anew each time: another run may have read the campaign while this one waited for the lock.
+    reload = partial(Manifest, inputs.outside.lake, inputs.names[0])
+    refresh_posts(reload(), inputs.code)
+    manifest = reload()
     columns = ["format", *COUNTS]
     dumps = manifest.dumps()
     pq.write_table(pa.table({column: [dump[column] for dump in dumps] for column in ["name", *columns]}), target)
