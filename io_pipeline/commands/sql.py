@@ -1,7 +1,10 @@
 """`io-pipeline sql`."""
 
 import shutil
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +22,7 @@ def main(query: str, spreadsheet: bool) -> None:
     lake = Lake(Home.locate())
     warn_of(lake, query)
     try:
-        with open_views(lake) as database:
+        with open_views(lake) as database, _ended_by_ctrl_c(database.connection):
             rows = database.connection.sql(query)
             if rows is None:
                 return
@@ -29,6 +32,21 @@ def main(query: str, spreadsheet: bool) -> None:
                 _print_csv(without_formulas(rows) if spreadsheet else rows)
     except duckdb.Error as error:
         raise UserError(str(error).partition("\n\nLINE")[0]) from None
+
+
+@contextmanager
+def _ended_by_ctrl_c(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """Left to itself, DuckDB first lets its threads finish their part of the query, which can take for ever."""
+
+    def interrupt(*_: object) -> None:
+        connection.interrupt()
+        raise KeyboardInterrupt
+
+    earlier = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 def _print_csv(rows: duckdb.DuckDBPyRelation) -> None:

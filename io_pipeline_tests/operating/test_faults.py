@@ -133,9 +133,11 @@ def test_ctrl_c_in_a_query_gives_one_line(space):
     )
     wait_for(lambda: psutil.Process(process.pid).cpu_times().user > 2)
     process.send_signal(signal.SIGINT)
-    assert (
-        process.communicate()[1] == "io-pipeline: interrupted. Finished work is kept.\n" and process.returncode == 130
-    )
+    try:
+        message = process.communicate(timeout=30)[1]
+    finally:
+        process.kill()
+    assert (message, process.returncode) == ("io-pipeline: interrupted. Finished work is kept.\n", 130)
 
 
 @pytest.mark.skipif(os.getuid() == 0 and not shutil.which("setpriv"), reason="root may write anywhere")
