@@ -24,7 +24,7 @@ demo: install
 	$(BIN)/io-pipeline demo
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -rs $(TESTS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -rs $(TESTS)
 
 lint: install
 	$(BIN)/ruff check .

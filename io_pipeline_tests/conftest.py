@@ -11,6 +11,13 @@ from io_pipeline_tests.workspace import Workspace
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=20, database=None)
 settings.load_profile("seeded")
 
+# These take minutes. Started last, one of them would run alone while the other worker idles.
+SLOWEST_FILES = ("test_ui.py", "test_never_stale.py", "test_cluster.py", "test_faults.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOWEST_FILES)
+
 
 @pytest.fixture
 def space(tmp_path, monkeypatch):

@@ -2,6 +2,8 @@
 
 import logging
 import time
+from contextlib import suppress
+from typing import Any
 
 import dagster as dg
 import urllib3
@@ -16,10 +18,13 @@ _PAUSE_SECONDS = 1
 # It rests this many times as long as a look at the home took, so that a large home does not cost a core.
 _REST_RATIO = 4
 _RELOAD = 'mutation { reloadRepositoryLocation(repositoryLocationName: "%s") { __typename } }'
+_OFFERED = """{ assetNodeOrError(assetKey: {path: ["posts"]}) {
+    ... on AssetNode { partitionKeysByDimension { name partitionKeys } } } }"""
+# Loading the definitions again takes seconds, and far longer on a busy machine.
+_ANSWER_SECONDS = 120
 
 
-def watch(home: Home, instance: dg.DagsterInstance, address: str, loaded: Span) -> None:
-    """`loaded` has the months that the definitions at `address` were loaded with."""
+def watch(home: Home, instance: dg.DagsterInstance, address: str) -> None:
     log = logging.getLogger(__name__)
     log.propagate = False
     log.addHandler(logging.FileHandler(home.root / "watcher-ui.log", "w", delay=True))
@@ -31,7 +36,9 @@ def watch(home: Home, instance: dg.DagsterInstance, address: str, loaded: Span) 
         try:
             lake = Lake(home)
             tidy_up(lake, instance)
-            loaded = _offer_months(offered_months(lake), loaded, instance, address)
+            # The server does not answer while it starts.
+            with suppress(urllib3.exceptions.HTTPError):
+                _offer_months(offered_months(lake), instance, address)
             if is_idle(instance):
                 shown = show_the_lake(lake, instance, shown)
         except Exception as error:
@@ -43,13 +50,23 @@ def watch(home: Home, instance: dg.DagsterInstance, address: str, loaded: Span) 
         time.sleep(max(_PAUSE_SECONDS, _REST_RATIO * (time.monotonic() - started) if was_only_a_look else 0))
 
 
-def _offer_months(wanted: Span, loaded: Span, instance: dg.DagsterInstance, address: str) -> Span:
+def _ask(address: str, query: str) -> dict[str, Any]:
+    answer = urllib3.request(
+        "POST", f"{address}/graphql", json={"query": query}, timeout=_ANSWER_SECONDS, retries=False
+    )
+    [data] = answer.json()["data"].values()
+    return data
+
+
+def _offer_months(wanted: Span, instance: dg.DagsterInstance, address: str) -> None:
     """Months are withdrawn only when no run or backfill could still name them."""
-    is_wider = wanted[0] < loaded[0] or wanted[1] > loaded[1]
-    if wanted == loaded or not (is_wider or _is_at_rest(instance)):
-        return loaded
-    urllib3.request("POST", f"{address}/graphql", json={"query": _RELOAD % LOCATION})
-    return wanted
+    dimensions = _ask(address, _OFFERED).get("partitionKeysByDimension", [])
+    months = next((one["partitionKeys"] for one in dimensions if one["name"] == "month"), None)
+    if not months or wanted == (months[0], months[-1]):
+        return
+    is_wider = wanted[0] < months[0] or wanted[1] > months[-1]
+    if is_wider or _is_at_rest(instance):
+        _ask(address, _RELOAD % LOCATION)
 
 
 def _is_at_rest(instance: dg.DagsterInstance) -> bool:

@@ -15,7 +15,6 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from io_pipeline.assets.partitions import offered_months
 from io_pipeline.assets.upkeep import open_instance, tidy_up
 from io_pipeline.assets.watcher import LOCATION, watch
 from io_pipeline.errors import UserError
@@ -70,8 +69,7 @@ def main(port: int, mlflow_port: int | None) -> None:
             home.ui_file, json.dumps({"process": this_process(), "mlflow": f"http://{_HOST}:{ports.get('MLflow')}"})
         )
         stack.callback(home.ui_file.unlink, missing_ok=True)
-        watching = (home, instance, f"http://{_HOST}:{port}", offered_months(lake))
-        threading.Thread(target=watch, args=watching, daemon=True).start()
+        threading.Thread(target=watch, args=(home, instance, f"http://{_HOST}:{port}"), daemon=True).start()
         logs = {name: home.root / f"{name.lower()}-ui.log" for name in commands}
         servers = {
             name: stack.enter_context(
