@@ -20,6 +20,7 @@ NAMES = (
     "content_quality",
     "accounts",
     "embedding",
+    "scores_real",
     "scores_simulated",
     "scores_reddit",
     "limits",

@@ -1,4 +1,4 @@
-"""A viral link, one more month on 36, a report of 100,000 accounts, and a whole command against the toolkit's."""
+"""A viral link, crowds of reposters, one more month on 36, a report of 100,000 accounts, and a whole command against the toolkit's."""
 
 import sys
 import time
@@ -8,11 +8,13 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+import io_pipeline
 from benchmarks.co_urls import bursty_shares
 from benchmarks.commands import show
 from benchmarks.dump_formats import write_formats
 from benchmarks.timing import command, compare, lake_of, timed
 from io_pipeline.parallel import core_count
+from io_pipeline.simulate.scenes import Scene
 
 
 def viral(folder, seed):
@@ -28,6 +30,21 @@ def viral(folder, seed):
         except RuntimeError as refusal:
             assert "exclude_urls" in str(refusal)
             print(f"    {size:,} shares: refused after {time.perf_counter() - started:.3g} s")
+
+
+def crowds(folder, seed):
+    scene = Scene(seed)
+    viral_tweet = scene.crowd(100_000)
+    collections = {
+        "100,000 reposts of one tweet in an hour": viral_tweet,
+        "the same, with a link in it": viral_tweet.assign(urls="https://a.example/1"),
+        "20 threads of two tweets, each reposted whole by 1,000": scene.crowd(1000, threads=20, thread_length=2),
+    }
+    for number, (label, posts) in enumerate(collections.items()):
+        posts.to_csv(path := folder / f"crowd{number}.csv", index=False)
+        home = lake_of(folder / f"crowd{number}", {"c": {"paths": str(path), "role": "unlabelled"}}).home.root
+        show(label, command(home, "run"))
+        print(f"      flagged: {io_pipeline.open_home(home).view('account_scores')['flagged'].sum()}")
 
 
 def month(folder, seed):
@@ -74,6 +91,6 @@ def toolkit(folder, seed):
 
 
 def main(folder, seed, only=()):
-    for part in (viral, month, report, toolkit):
+    for part in (viral, crowds, month, report, toolkit):
         if part.__name__ in (only or [part.__name__]):
             part(folder, seed)

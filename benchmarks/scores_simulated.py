@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import io_pipeline
-from benchmarks.luceri import best_auc
+from benchmarks.luceri import best_auc, rankings
 from benchmarks.timing import lake_of
 from io_pipeline.simulate.dumps import read_truth, write_dumps
 from io_pipeline.simulate.world import STANDARD, Population, Simulation
@@ -32,7 +32,7 @@ def main(folder, first_seed):
         aucs = {name: roc_auc_score(scores["is_io"], scores[name]) for name in scores if name.endswith("score")}
         _, strangers = scored(folder / f"strangers-{seed}", Simulation(seed, 1500, populations=STRANGERS))
         rows[seed] = aucs | {
-            "Luceri et al.": best_auc(lake, "sim-collection", scores),
+            "Luceri et al.": best_auc(rankings(lake, "sim-collection"), scores.set_index("account_id")["is_io"]),
             "others flagged, with labels": scores.loc[~scores["is_io"], "flagged"].mean(),
             "strangers flagged, without": strangers["flagged"].mean(),
         }

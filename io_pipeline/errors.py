@@ -9,6 +9,10 @@ class CannotRun(UserError):
     """The data do not support a study. Fatal only where the study was asked for by name."""
 
 
+class TooManyPairs(UserError):
+    """A month has too many co-URLs to count. Like CannotRun, but it is tried again, as its limit is in no fingerprint."""
+
+
 # How the system, DuckDB, Arrow and SQLite say that a write found no room.
 _NO_ROOM = ("No space left on device", "Disk quota exceeded", "File too large", "disk is full", "disk I/O error")
 

@@ -28,7 +28,11 @@ Item = TypeVar("Item")
 Many = Annotated[list[Item], BeforeValidator(_split_commas)]
 Seeds = Many[Annotated[int, Field(ge=0, lt=2**31)]]
 Encoding = Literal["node2vec", "eigenmaps", "random_walk", "network"]
-SharedKind = Literal["link", "repost", "fast_repost", "text", "hashtag_sequence"]
+SharedKind = Literal[
+    "link", "repost", "reply", "hashtag_sequence", "fast_repost", "reposted_author", "reply_target", "mention",
+    "hashtag", "subreddit", "domain", "amplified_account", "text", "profile_text", "name_pattern", "client",
+    "creation", "working_hours", "activity",
+]  # fmt: skip
 GraphModel = Literal["lr", "rf", "mlp", "gcn", "mp_gcn_s", "mp_gcn"]
 
 
@@ -238,7 +242,9 @@ class ScoresSettings(Section):
         0.01, "With labels: the share of controls that a flag's threshold lets through.", gt=0, lt=1
     )
     false_discovery_rate: float = setting(0.01, "Without labels: the share of flags that may be chance.", gt=0, lt=1)
-    kinds: Many[SharedKind] = setting(list(get_args(SharedKind)), "What accounts can share.", min_length=1)
+    kinds: Many[SharedKind] = setting(
+        list(get_args(SharedKind)), "The traces in use: what accounts can have in common.", min_length=1
+    )
     fast_repost_seconds: int = setting(60, "A repost this soon after its original is fast.", ge=0)
     min_hashtags: int = setting(3, "Hashtags that make a sequence.", ge=1)
     use_tainted: bool = setting(False, "Also use the features that the leakage audit finds tainted.")

@@ -172,16 +172,9 @@ create table account_ties (
     strength double
 );
 
-create table shared_objects (
-    platform varchar,
-    account_id varchar,
-    post_key ubigint,
-    posted_at timestamp,
-    kind tinyint,
-    object_key ubigint,
-    sharers integer,
-    second bigint
-);
+create table overt_clusters (campaign varchar, cluster bigint, looks_overt varchar);
+
+create table burst_cells (campaign varchar, started_at timestamp, seconds bigint, accounts bigint, post_key ubigint);
 
 create table paired_shares (
     campaign varchar,

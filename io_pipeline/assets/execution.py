@@ -44,7 +44,7 @@ def table_assets(span: Span) -> dg.AssetsDefinition:
                 raise KeyboardInterrupt from None
             if not (message := describe_fault(error)):
                 raise
-            raise dg.Failure(message, allow_retries=False) from None
+            raise dg.Failure(message, {"fault": type(error).__name__}, allow_retries=False) from None
 
     return dg.AssetsDefinition(
         node_def=build,

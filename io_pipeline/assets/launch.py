@@ -12,7 +12,7 @@ from io_pipeline.assets.execution import CAMPAIGNS_TAG, SHARE_TAG
 from io_pipeline.assets.upkeep import PROCESS_TAG, open_instance, tidy_up
 from io_pipeline.assets.watcher import LOCATION
 from io_pipeline.definitions import build_definitions, import_cluster
-from io_pipeline.errors import UserError
+from io_pipeline.errors import TooManyPairs, UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.processes import this_process
@@ -92,7 +92,8 @@ def _fault(events: Iterable[dg.DagsterEvent]) -> BaseException:
         if error and "Interrupt" in (error.cls_name or ""):
             return KeyboardInterrupt()
         if event.is_step_failure and (failure := event.step_failure_data.user_failure_data):
-            return UserError(failure.description)
+            is_too_many = failure.metadata["fault"].value == TooManyPairs.__name__
+            return (TooManyPairs if is_too_many else UserError)(failure.description)
         if error:
             return RuntimeError(error.to_string())
     return KeyboardInterrupt()

@@ -73,7 +73,7 @@ def _print_posts(account: dict[str, Any], evidence: Evidence, other: str | None)
             _say(f"    {share['account_id']} [{share['post_id'] or ''}]: {text(share['text'])}")
             _say(f"    {share['other_account_id']} [{share['other_post_id'] or ''}]: {text(share['other_text'])}")
     if other and not shares:
-        _say(f"It shared nothing within 100 minutes of {other}.")
+        _say(f"It shared nothing within a day of {other}.")
     for number, post in enumerate([] if shares else own(evidence.latest_posts)):
         if not number:
             _say("Latest posts:")

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from io_pipeline.commands.summary import print_campaigns, print_coordination, print_study
-from io_pipeline.errors import CannotRun, UserError
+from io_pipeline.errors import CannotRun, TooManyPairs, UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.pipeline.catalog import ON_REQUEST, STUDIES, TARGETS, job_tables
@@ -40,14 +40,17 @@ class _Targets(ExitStack):
             self.launcher.build(target, campaigns)
         _require_checks(self.lake, target)
 
-    def conduct(self, target: str) -> str | None:
-        """Runs a study and prints its result, or returns why it cannot run."""
-        study = STUDIES[target]
+    def conduct(self, target: str, campaigns: list[str]) -> str | None:
+        """Builds a target after `tables` and prints its result, or returns why it cannot run."""
         try:
-            study.campaigns(self.lake)
-            self.build(target, list(self.lake.campaigns))
-            print_study(self.lake, target, result_of(self.lake, study))
-        except CannotRun as reason:
+            if target == "coordination":
+                self.build(target, campaigns)
+                print_coordination(self.lake)
+            elif study := STUDIES.get(target):
+                study.campaigns(self.lake)
+                self.build(target, list(self.lake.campaigns))
+                print_study(self.lake, target, result_of(self.lake, study))
+        except (CannotRun, TooManyPairs) as reason:
             return f"{target} cannot run: {reason}"
         return None
 
@@ -69,11 +72,8 @@ def main(targets: list[str], campaigns: list[str], assignments: list[str]) -> No
             # Links that got no answer are asked about again, so with the network on there is always work.
             run.build("tables", needed, is_forced=lake.settings.links.expand)
             print_campaigns(lake, needed)
-        if "coordination" in wanted:
-            run.build("coordination", chosen)
-            print_coordination(lake)
         for target in wanted:
-            if target in STUDIES and (refusal := run.conduct(target)):
+            if refusal := run.conduct(target, chosen):
                 refusals.append(refusal)
                 if not targets:
                     print(f"\n{refusal}")

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from numba import njit
 
 from io_pipeline.coordination.sweep import Counts, Shares, Sweep
-from io_pipeline.errors import UserError
+from io_pipeline.errors import TooManyPairs
 from io_pipeline.lake.cells import Facts
 from io_pipeline.lake.months import first_second
 from io_pipeline.settings import CoordinationSettings
@@ -84,7 +84,7 @@ def check_size(sweep: Sweep, urls: pa.Array, month: str, max_pairs: int) -> None
     pairs = sweep.candidates_by_object()
     if pairs.sum() > max_pairs:
         largest = ", ".join(f"{urls[code]} ({pairs[code]:,})" for code in np.argsort(-pairs)[:3] if pairs[code])
-        raise UserError(
+        raise TooManyPairs(
             f"{month} would have {pairs.sum():,} pairs of shares, over the limit of {max_pairs:,}. Most come "
             f"from {largest}. Name such URLs in coordination.exclude_urls, or raise coordination.max_pairs."
         )

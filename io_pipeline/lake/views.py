@@ -10,7 +10,7 @@ from io_pipeline.lake.lake import Lake
 
 VIEWS = (
     "posts", "url_shares", "rejected_rows", "accounts", "co_url_histograms", "censored_edges", "metrics",
-    "account_scores", "account_ties", "clusters", "co_shares",
+    "account_scores", "account_ties", "clusters", "co_shares", "bursts",
 )  # fmt: skip
 
 
@@ -56,7 +56,10 @@ def open_views(lake: Lake) -> Database:
     database.bind(roles=[lake.campaigns[name].role for name in names])
     for table, own in cells.items():
         database.attach(table, _sound_files(own))
+    for part in ("overt_clusters", "burst_cells"):
+        files = [cell.path.with_stem(part) for cell in cells["account_ties"]]
+        database.attach(part, filter(Path.exists, files))
     database.run("views/co_shares_between")
-    for view in ("views/accounts", "views/co_url_histograms", "views/clusters", "views/co_shares"):
+    for view in ("views/accounts", "views/co_url_histograms", "views/clusters", "views/co_shares", "views/bursts"):
         database.view(view)
     return database

@@ -33,7 +33,7 @@ BEHIND_VIEWS: dict[str, list[Table]] = {
     "co_url_histograms": [coordination.co_url_histograms],
     "censored_edges": [coordination.censored_edges],
     "metrics": list(STUDIES.values()),
-    **dict.fromkeys(("account_scores", "account_ties", "clusters", "co_shares"), [scores.scores_study]),  # noqa: RUF024
+    **dict.fromkeys(("account_scores", "account_ties", "clusters", "co_shares", "bursts"), [scores.scores_study]),  # noqa: RUF024
 }
 
 

@@ -1,110 +1,163 @@
-"""From ties to a ranking of accounts, flags and clusters, with no labels at all.
+"""From a collection to flags, groups and a ranking, with no labels at all.
 
-An account is coordinated if it passes two tests. It shares things with some other account far more often than
-chance, which crowds do not. And it does so closer together than people who merely follow the same sources.
+Tests find the cores: accounts that show something which independent people do not, such as being alike in one trace
+and agreeing in an unrelated one. The cores then grow, are sorted into groups, and grade everybody else.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from io_pipeline.scoring.ties import SCALES, Ties
+from io_pipeline.scoring import automation, batches, flashes, lockstep, repeats, shifts, sources
+from io_pipeline.scoring.blind_spots import blind_spots
+from io_pipeline.scoring.bursts import BURST_SECONDS, find_bursts
+from io_pipeline.scoring.collection import Collection, Signs, duration
+from io_pipeline.scoring.groups import find_groups
+from io_pipeline.scoring.growth import grow
+from io_pipeline.scoring.observations import Observations, observe
+from io_pipeline.scoring.overt import overt_groups
+from io_pipeline.scoring.resemblance import grade, portraits_of, without_timing
 
-# The second null model: two shares fall anywhere in the same 80 minutes.
-_CLOSE_BY_CHANCE = 1 - (1 - SCALES[:-1] / 4800) ** 2
-# Ties that count towards the second test, and towards the rank of an account with no established one.
-_SUGGESTIVE = 2
-_TIES_PER_ACCOUNT = 50
+# Each gives None if the collection lacks what it needs.
+TESTS: dict[str, Callable[[Observations], Signs | None]] = {
+    "copies": lambda seen: repeats.copied_texts(seen.collection, seen.names),
+    "replies": lambda seen: repeats.common_replies(seen.collection, seen.names),
+    "lockstep": lambda seen: lockstep.lockstep(seen.reactions, seen.names),
+    "sources": lambda seen: sources.many_sources(seen.collection, seen.names),
+    "flashes": lambda seen: flashes.flashes(seen.timed_reactions),
+    "bots": lambda seen: automation.bot_networks(seen.bots, seen.reactions, seen.collection.size),
+    "script": lambda seen: batches.made_by_script(seen.collection),
+    "templates": lambda seen: batches.templated_batches(seen.collection),
+    "batch shift": lambda seen: shifts.batch_shifts(seen.batch_circles, seen.rhythms),
+    "interest shift": lambda seen: shifts.interest_shifts(seen.interest_circles, seen.batch_circles, seen.rhythms),
+}
+_TESTS_OF_BATCHES = ("script", "templates", "batch shift")
+_TIE_COLUMNS = ["node", "other", "within_seconds", "co_shares", "expected", "strength"]
+# Scores are below the first if not flagged, and below the second in a group that looks overt.
+_FLAGGED_SCORE = 0.5
+COVERT_SCORE = 0.75
+# At this surprise, a flagged account is half way up its range.
+_TELLING_SURPRISE = 10
+# Evidence that falls short is told from a chance of 1 in 10.
+_WORTH_TELLING = 1
 
 
 @dataclass(frozen=True)
 class Coordination:
-    # By node: coordination_score, p_value, is_coordinated, cluster and reason.
+    # By node: coordination_score, p_value, is_coordinated, cluster and reasons.
     accounts: pd.DataFrame
-    # One row per established tie: first, second, within_seconds, co_shares, expected and strength.
+    # One row per pair: node, other, within_seconds, co_shares, expected and strength.
     ties: pd.DataFrame
+    # cluster and looks_overt.
+    overt: pd.DataFrame
+    bursts: pd.DataFrame
+    notes: list[str]
 
 
-def _closeness_surprise(close: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """-log10 P(so many of the co-shares fall within a scale), for the best scale."""
-    tail = stats.binom.sf(close - 1, totals[:, None], _CLOSE_BY_CHANCE)
-    first_term = stats.binom.logpmf(close, totals[:, None], _CLOSE_BY_CHANCE)
-    return -np.where(tail > 1e-300, np.log(np.maximum(tail, 1e-300)), first_term).min(axis=1) / np.log(10)
+def judge(collection: Collection, false_discovery_rate: float) -> Coordination:
+    seen = observe(collection)
+    signs = {name: found for name, test in TESTS.items() if (found := test(seen)) is not None}
+    findings = _findings(signs)
+    surprise = findings.groupby("node")["surprise"].max().reindex(range(collection.size), fill_value=0).to_numpy()
+    p_values = special.exp10(-surprise)
+    is_core = stats.false_discovery_control(p_values) <= false_discovery_rate
+    findings["is_decisive"] = findings["surprise"] >= surprise[is_core].min(initial=np.inf)
+    decisive = findings[findings["is_decisive"]]
+
+    shift_starts = decisive.dropna(subset="start").drop_duplicates("node").set_index("node")["start"].astype(int)
+    joined = grow(seen, is_core, shift_starts)
+    is_flagged = is_core.copy()
+    is_flagged[joined["node"]] = True
+
+    links = _links(signs, decisive)
+    portraits = portraits_of(collection)
+    groups = find_groups(is_flagged, links, without_timing(portraits))
+    is_batch_made = np.isin(np.arange(collection.size), decisive.loc[decisive["test"].isin(_TESTS_OF_BATCHES), "node"])
+    overt = overt_groups(collection, groups, is_batch_made)
+    numbers = _numbers(groups, overt, surprise)
+    why_overt = groups.map(overt).dropna()
+    bursts, burst_sizes = find_bursts(collection)
+
+    grades = grade(seen, portraits, is_flagged, surprise)
+    accounts = pd.DataFrame({"p_value": p_values, "is_coordinated": is_flagged})
+    accounts["coordination_score"] = _scores(grades, surprise, is_flagged, accounts.index.isin(why_overt.index))
+    accounts["cluster"] = groups.map(numbers).astype("Int64")
+    accounts["reasons"] = _reasons(findings, joined, why_overt, burst_sizes, is_flagged)
+    overt_clusters = pd.DataFrame({"cluster": numbers[overt.index].to_numpy(), "looks_overt": overt.to_numpy()})
+    notes = _notes(collection, is_flagged, overt_clusters, bursts)
+    return Coordination(accounts, _ties(links), overt_clusters, bursts, notes)
 
 
-def duration(seconds: int) -> str:
-    return f"{seconds} seconds" if seconds < 120 else f"{seconds // 60} minutes"
+def _findings(signs: dict[str, Signs]) -> pd.DataFrame:
+    """test, node, surprise, reason and a shift's start, the most surprising first. Corrected for the number of tests."""
+    empty = Signs().accounts.assign(test=pd.Series(dtype="str"), start=np.nan)
+    findings = pd.concat([empty, *(one.accounts.assign(test=name) for name, one in signs.items())], ignore_index=True)
+    findings["surprise"] -= np.log10(max(len(signs), 1))
+    return findings[findings["surprise"] > 0].sort_values("surprise", ascending=False, kind="stable")
 
 
-def judge(ties: Ties, names: list[str], false_discovery_rate: float) -> Coordination:
-    size, scale = len(names), ties.surprise.argmax(axis=1)
-    at_best = np.arange(len(scale)), scale
-    table = pd.DataFrame(
-        {
-            "first": ties.first,
-            "second": ties.second,
-            "within_seconds": SCALES[scale],
-            "co_shares": ties.counts[at_best].astype(np.int64),
-            "expected": ties.expected[at_best],
-            "strength": ties.surprise[at_best],
-        }
-    )
-    ends = pd.concat([table, table.rename(columns={"first": "second", "second": "first"})])
-    ends = ends.sort_values(["strength", "second"], ascending=[False, True])
-    strongest = ends.drop_duplicates("first").set_index("first")
-    # Each account had this many chances to look surprising.
-    tests = np.log10(max(size - 1, 1) * len(SCALES))
-    frequency = strongest["strength"].reindex(range(size), fill_value=0).to_numpy() - tests
-
-    pooled, suggestive = np.zeros((size, len(SCALES)), np.int64), ends[ends["strength"] >= _SUGGESTIVE]
-    np.add.at(pooled, suggestive["first"].to_numpy(), ties.counts[suggestive.index])
-    evidence = np.minimum(
-        frequency, _closeness_surprise(pooled[:, :-1], pooled[:, -1]) - np.log10(len(_CLOSE_BY_CHANCE))
-    )
-    p_values = special.exp10(-np.maximum(evidence, 0))
-    is_coordinated = stats.false_discovery_control(p_values) <= false_discovery_rate
-    # An account that joins in only now and then proves nothing by itself, but ranks by how it sides with those that do.
-    support = np.bincount(ends["first"], ends["strength"] * is_coordinated[ends["second"]], size) + 0.3 * (
-        evidence + tests
-    ).clip(0)
-    scores = np.where(is_coordinated, 0.5 + np.arctan(evidence / 10) / np.pi, np.arctan(support / 10) / np.pi)
-    accounts = pd.DataFrame({"coordination_score": scores, "p_value": p_values, "is_coordinated": is_coordinated})
-
-    established = ends[ends["strength"] - tests >= -np.log10(false_discovery_rate)]
-    partners = established["first"].value_counts()
-    accounts["reason"] = pd.Series(
-        {
-            node: f"Shared {tie.co_shares:,} things within {duration(tie.within_seconds)} of {names[tie.second]}, where "
-            f"chance gives {tie.expected:.2g}"
-            + (f"; has {partners[node] - 1:,} more such ties" if partners.get(node, 0) > 1 else "")
-            + (
-                "."
-                if evidence[node] > 0
-                else ". The gaps are no closer than among fans."
-                if frequency[node] > 0
-                else ", which is too few to rule it out."
-            )
-            for node, tie in zip(strongest.index, strongest.itertuples(), strict=True)
-            if tie.strength >= _SUGGESTIVE
-        },
-        dtype="str",
-    )
-    kept = table.loc[established.groupby("first").head(_TIES_PER_ACCOUNT).index.unique().sort_values()].reset_index(
-        drop=True
-    )
-    accounts["cluster"] = _clusters(kept, evidence)
-    return Coordination(accounts, kept)
+def _links(signs: dict[str, Signs], decisive: pd.DataFrame) -> pd.DataFrame:
+    """Of each test, those of the accounts that it flags."""
+    parts = [Signs().links]
+    for name, found in decisive.groupby("test"):
+        links = signs[str(name)].links
+        parts.append(links[links["node"].isin(found["node"])])
+    return pd.concat(parts, ignore_index=True).reindex(columns=_TIE_COLUMNS)
 
 
-def _clusters(ties: pd.DataFrame, evidence: np.ndarray) -> pd.Series:
-    """Louvain communities of the ties, numbered from the most evidence down."""
-    graph = nx.Graph()
-    graph.add_weighted_edges_from(
-        zip(ties["first"].tolist(), ties["second"].tolist(), np.log1p(ties["strength"]), strict=True)
-    )
-    communities = [sorted(nodes) for nodes in nx.community.louvain_communities(graph, seed=0)] if len(ties) else []
-    communities.sort(key=lambda nodes: (-np.log1p(evidence[nodes].clip(0)).sum(), nodes[0]))
-    return pd.Series({node: number for number, nodes in enumerate(communities, 1) for node in nodes}, dtype="Int64")
+def _ties(links: pd.DataFrame) -> pd.DataFrame:
+    """Each pair once, with its strongest test."""
+    ties = links.dropna().sort_values("strength", ascending=False, kind="stable")
+    ends = np.sort(ties[["node", "other"]].to_numpy(), axis=1)
+    ties = ties.assign(node=ends[:, 0], other=ends[:, 1]).drop_duplicates(["node", "other"])
+    return ties.astype({"within_seconds": np.int64, "co_shares": np.int64})
+
+
+def _numbers(groups: pd.Series, overt: pd.Series, surprise: np.ndarray) -> pd.Series:
+    """By group: its number, from the most evidence down, and the covert ones first."""
+    evidence = pd.Series(1 + np.log1p(surprise[groups.index])).groupby(groups.to_numpy()).sum()
+    order = np.lexsort((-evidence.to_numpy(), evidence.index.isin(overt.index)))
+    return pd.Series(np.arange(1, len(order) + 1), evidence.index[order])
+
+
+def _scores(grades: np.ndarray, surprise: np.ndarray, is_flagged: np.ndarray, is_overt: np.ndarray) -> np.ndarray:
+    evidence = surprise + grades
+    within_range = evidence / (evidence + _TELLING_SURPRISE)
+    as_overt = _FLAGGED_SCORE + (COVERT_SCORE - _FLAGGED_SCORE) * within_range
+    as_covert = COVERT_SCORE + (1 - COVERT_SCORE) * within_range
+    return np.select([is_overt, is_flagged], [as_overt, as_covert], _FLAGGED_SCORE * grades)
+
+
+def _reasons(
+    findings: pd.DataFrame, joined: pd.DataFrame, why_overt: pd.Series, burst_sizes: pd.Series, is_flagged: np.ndarray
+) -> list[list[str]]:
+    reasons: list[list[str]] = [[] for _ in is_flagged]
+    for mark in joined.itertuples():
+        reasons[mark.node].append(mark.reason)
+    for finding in findings[findings["surprise"] >= _WORTH_TELLING].itertuples():
+        reasons[finding.node].append(finding.reason + ("" if finding.is_decisive else " That alone could be chance."))
+    for node, reason in why_overt.items():
+        reasons[node].append(f"Its group may be overt. {reason}")
+    for node, size in burst_sizes.items():
+        reasons[node].append(f"It posted in a burst: {size:,} accounts had one text within {duration(BURST_SECONDS)}.")
+    return reasons
+
+
+def _notes(collection: Collection, is_flagged: np.ndarray, overt: pd.DataFrame, bursts: pd.DataFrame) -> list[str]:
+    notes = []
+    if not is_flagged.any():
+        notes.append(
+            f"nobody is flagged for coordination. These would have gone unseen: {'; '.join(blind_spots(collection))}."
+        )
+    if len(overt):
+        notes.append(f"{len(overt):,} cluster(s) look overt, and rank below the others. The view clusters says why.")
+    if len(bursts):
+        largest = bursts.iloc[0]
+        notes.append(
+            f"{len(bursts):,} burst(s) of one text. In the largest, {largest['accounts']:,} accounts posted it within "
+            f"{duration(BURST_SECONDS)} from {largest['started_at']:%Y-%m-%d %H:%M} UTC. See the view bursts."
+        )
+    return notes

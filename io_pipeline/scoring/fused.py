@@ -87,8 +87,7 @@ def score_cohort(
     )
     families = {name: signal.family for name, signal in signals.items()}
     oddities = unusual_habits(habits, list(habits), known, scored)
-    tie_reasons = [reason if isinstance(reason, str) else None for reason in ties]
-    accounts["reasons"] = fused_reasons(fusion, families, scored, terms, oddities, tie_reasons)
+    accounts["reasons"] = fused_reasons(fusion, families, scored, terms, oddities, list(ties))
 
     held_out = expit(logits.fillna(logits.median()).fillna(0)).assign(fused=fusion.scores).iloc[known.nodes]
     metrics = {str(name): _metrics(known.labels, scores.to_numpy(), rate) for name, scores in held_out.items()}

@@ -49,20 +49,18 @@ def fused_reasons(
     scored: np.ndarray,
     terms: list[list[str]],
     habits: list[str],
-    ties: list[str | None],
+    ties: list[list[str]],
 ) -> list[list[str]]:
     """The strongest first."""
     pushes = fusion.pushes.iloc[scored].T.groupby(families).sum().T
     reasons = []
-    for row, own_terms, own_habits, tie in zip(pushes.to_numpy(), terms, habits, ties, strict=True):
+    for row, own_terms, own_habits, own_ties in zip(pushes.to_numpy(), terms, habits, ties, strict=True):
         words = {
-            "content": CONTENT_REASON + (f", above all in {', '.join(own_terms)}." if own_terms else "."),
-            "accounts": "It posts as the known operations do" + (f": {own_habits}." if own_habits else "."),
-            "graph": "The sites that it shares, and its place in the co-URL graph, resemble the known operations'.",
-            "coordination": tie,
+            "content": [CONTENT_REASON + (f", above all in {', '.join(own_terms)}." if own_terms else ".")],
+            "accounts": ["It posts as the known operations do" + (f": {own_habits}." if own_habits else ".")],
+            "graph": ["The sites that it shares, and its place in the co-URL graph, resemble the known operations'."],
+            "coordination": own_ties,
         }
-        leading = (
-            words[pushes.columns[column]] for column in np.argsort(-row, kind="stable") if row[column] > _WORTH_SAYING
-        )
-        reasons.append([reason for reason in leading if reason])
+        leading = [pushes.columns[column] for column in np.argsort(-row, kind="stable") if row[column] > _WORTH_SAYING]
+        reasons.append([reason for family in leading for reason in words[family]])
     return reasons

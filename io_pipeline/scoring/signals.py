@@ -19,6 +19,7 @@ from sklearn.preprocessing import normalize
 
 from io_pipeline.parallel import core_count
 from io_pipeline.scoring.calendar import calendar_terms
+from io_pipeline.scoring.coordination import COVERT_SCORE
 from io_pipeline.settings import ContentSettings, GraphSettings
 from io_pipeline.studies.accounts.models import FOREST, AccountModel, usable_features
 from io_pipeline.studies.content.features import GROUPS, STORED, FeatureBuilder
@@ -33,6 +34,8 @@ _TREES = 300
 _ACCOUNTS_WORTH_THREADS = 2000
 _TRAINING_POSTS, _POSTS_JUDGED = 12_000, 30
 _MAX_TERMS = 100_000
+# A chance of 1 in 1,000, which is about where flags begin.
+_HALF_WAY_SURPRISE = 3
 _TERM_FORMS = {"words": "“{}”", "hashtags": "#{}", "subreddit": "r/{}", "domain": "{}"}
 
 
@@ -247,10 +250,19 @@ class VocabularySignal:
 
 @dataclass
 class CoordinationSignal:
-    """The coordination score, which needs no fit. Past a point, more evidence only marks the most mechanical."""
+    """Evidence of coordination, which needs no fit."""
 
     scores: np.ndarray
     family = "coordination"
 
     def logits(self, train: Part, scored: np.ndarray) -> np.ndarray:
-        return self.scores[scored].clip(max=0.75)
+        return self.scores[scored]
+
+
+def coordination_evidence(accounts: pd.DataFrame) -> np.ndarray:
+    """From 0 to 1, and on one scale in every collection. Under a flag, the coordination score is not: it ranks within one."""
+    surprise = -np.log10(accounts["p_value"].to_numpy())
+    short_of_a_flag = surprise / (surprise + _HALF_WAY_SURPRISE) / 2
+    return np.where(
+        accounts["is_coordinated"], np.minimum(accounts["coordination_score"], COVERT_SCORE), short_of_a_flag
+    )

@@ -41,6 +41,20 @@ _TAINTED = {
     "missing_client": GROUPS["source"],
     "missing_profile": _PROFILE,
 }
+# The traces of the detector that each of those names takes with it.
+_TRACES = {
+    "links": ["link", "domain"],
+    "reposts": ["repost", "fast_repost", "reposted_author", "amplified_account"],
+    "is_reply": ["reply", "reply_target", "amplified_account"],
+    "mentions": ["mention"],
+    "account_age": ["creation"],
+    "description_length": ["profile_text", "name_pattern"],
+    GROUPS["source"][0]: ["client"],
+}
+
+
+def traces_barred_by(tainted: Iterable[str]) -> set[str]:
+    return {trace for name in tainted for trace in _TRACES.get(name, [])}
 
 
 def tainted_by(leaks: Iterable[Leak]) -> set[str]:

@@ -1,115 +1,86 @@
-"""How often two accounts shared the same thing close together, against how often chance would have them do so.
-
-The null model deals each week's shares out again at random among the accounts, keeping every account's number
-of shares and every object's times. It does so apart for each kind of object, and for objects that crowds share.
-"""
-
-from dataclasses import dataclass
+"""What the tests of pairs have in common: from ties between two accounts to each account's surprise and reason."""
 
 import numpy as np
 import pandas as pd
 from numba import njit
-from scipy import sparse, special
+from numpy.typing import ArrayLike
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from io_pipeline.coordination.sweep import Shares, Sweep
-from io_pipeline.errors import UserError
+from io_pipeline.scoring.chance import pooled_surprise
+from io_pipeline.scoring.collection import Signs
+from io_pipeline.scoring.neighbours import incidence, nearest, tf_idf
 
-SCALES = np.array([10, 60, 300, 1200, 6000])
-_CROWD = 25
-# People with like interests and hours meet more often than a random deal gives.
-_AFFINITY = 4
-# However fast a collection is, chance is no faster than breaking news whose sharing dies away in 10 minutes.
-_MOST_BY_CHANCE = np.append(1 - np.exp(-SCALES[:-1] / 600), 1)
-_WEEK = 7 * 86_400
-
-
-@dataclass(frozen=True)
-class Ties:
-    """Pairs of nodes with at least two co-shares. The arrays are [pairs] or [pairs, scales]."""
-
-    first: np.ndarray
-    second: np.ndarray
-    counts: np.ndarray
-    expected: np.ndarray
-    # -log10 of the chance of so many co-shares.
-    surprise: np.ndarray
+# Enough partners to show a team, and few enough that a crowd costs no more for each account than a handful do.
+PARTNERS = 20
+# A pair counts as a tie from a chance of 1 in 100. Whether an account's ties are more than chance is tested later.
+MIN_STRENGTH = 2
 
 
-def poisson_surprise(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """-log10 P(X >= count). Where that underflows, the tail is its first term."""
-    expected = np.maximum(expected, 1e-12)
-    tail = np.where(counts > 0, special.gammainc(np.maximum(counts, 1), expected), 1)
-    first_term = counts * np.log(expected) - expected - special.gammaln(counts + 1)
-    return -np.where(tail > 1e-300, np.log(np.maximum(tail, 1e-300)), first_term) / np.log(10)
+def row_starts(nodes: np.ndarray, node_count: int) -> np.ndarray:
+    """Where each node's rows begin, in rows sorted by node."""
+    return np.searchsorted(nodes, np.arange(node_count + 1))
 
 
-def find_ties(shares: pd.DataFrame, node_count: int, max_pairs: int) -> Ties:
-    """From rows of node, kind, object_key, sharers and second."""
-    nodes, seconds = shares["node"].to_numpy(), shares["second"].to_numpy()
-    objects = pd.factorize(shares["object_key"])[0]
-    strata = pd.factorize(
-        seconds // _WEEK * 16 + shares["kind"].to_numpy(np.int64) * 2 + (shares["sharers"].to_numpy() >= _CROWD),
-        sort=True,
-    )[0]
-    sweep = Sweep(Shares(objects, seconds, nodes, np.arange(node_count)), SCALES, is_directed=False)
-    if (pairs := sweep.candidates_by_object().sum()) > max_pairs:
-        raise UserError(
-            f"Scoring would count {pairs:,} pairs of shares. See coordination.max_pairs and coordination.exclude_urls."
-        )
+def closest_pairs(shares: pd.DataFrame, node_count: int) -> pd.DataFrame:
+    """node and other: for each account, the few with the most items in common."""
+    counts = incidence(shares["node"].to_numpy(), shares["item"].to_numpy(), node_count)
+    return nearest(tf_idf(counts), PARTNERS)[["node", "other"]]
 
-    activity = sparse.csr_array((np.ones(len(nodes)), (nodes, strata)), (node_count, strata.max(initial=0) + 1))
-    totals = np.column_stack(
-        [np.bincount(strata, later, activity.shape[1]) for later in sweep.followers_within(SCALES)]
-    )
-    # Of all ways to deal two shares to different accounts, 2 a_i a_j give them to this pair.
-    ways = activity.sum(axis=0) ** 2 - activity.power(2).sum(axis=0)
-    rates = 2 * _AFFINITY * np.minimum(totals, totals[:, -1:] * _MOST_BY_CHANCE) / np.maximum(ways, 1)[:, None]
 
-    parts = [
-        (np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros((0, len(SCALES)), np.int32), np.zeros((0, len(SCALES))))
-    ]
-    for piece in sweep.pieces():
-        first, second, counts = _repeated_pairs(piece.lead, piece.lag, piece.tau, piece.n, node_count, len(SCALES))
-        expected = _expected(first, second, activity.indptr, activity.indices, activity.data, rates)
-        # The others are no ties, and in a large collection they are most of the pairs.
-        is_kept = (counts > 2 * expected).any(axis=1)
-        parts.append((first[is_kept], second[is_kept], counts[is_kept], expected[is_kept]))
-    first, second, counts, expected = map(np.concatenate, zip(*parts, strict=True))
-    return Ties(first, second, counts, expected, np.where(counts > 1, poisson_surprise(counts, expected), 0))
+def weigh_common(pairs: pd.DataFrame, shares: pd.DataFrame, weights: np.ndarray, within_seconds: int) -> np.ndarray:
+    """For each pair, the weight of its node's shares that the other had too at about the time. In order of node and item."""
+    nodes = shares["node"].to_numpy()
+    starts = row_starts(nodes, nodes.max(initial=0) + 1)
+    columns = shares["item"].to_numpy(), shares["second"].to_numpy(), weights
+    return _weigh_common(pairs["node"].to_numpy(), pairs["other"].to_numpy(), starts, *columns, within_seconds)
 
 
 @njit(cache=True, nogil=True)
-def _repeated_pairs(
-    lead: np.ndarray, lag: np.ndarray, tau: np.ndarray, n: np.ndarray, node_count: int, scales: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """One row per pair with two or more co-shares, with its counts within each scale. Rows come in order of lead."""
-    first, second, counts = np.empty(len(n), np.int32), np.empty(len(n), np.int32), np.zeros((len(n), scales), np.int32)
-    row_of, rows = np.full(node_count, -1, np.int64), 0
-    for entry in range(len(n)):
-        row = row_of[lag[entry]]
-        if row < 0 or first[row] != lead[entry]:
-            row = row_of[lag[entry]] = rows
-            first[row], second[row] = lead[entry], lag[entry]
-            rows += 1
-        counts[row, tau[entry] - 1 :] += n[entry]
-    kept = np.flatnonzero(counts[:rows, -1] > 1)
-    return first[kept], second[kept], counts[kept]
-
-
-@njit(cache=True, nogil=True)
-def _expected(
-    first: np.ndarray, second: np.ndarray, indptr: np.ndarray, strata: np.ndarray, shares: np.ndarray, rates: np.ndarray
+def _weigh_common(
+    nodes: np.ndarray,
+    others: np.ndarray,
+    starts: np.ndarray,
+    items: np.ndarray,
+    seconds: np.ndarray,
+    weights: np.ndarray,
+    within_seconds: int,
 ) -> np.ndarray:
-    """The sum over strata of a_i a_j times the stratum's rate. Pairs come in order of `first`."""
-    expected, own = np.zeros((len(first), rates.shape[1])), np.zeros(len(rates))
-    for pair in range(len(first)):
-        if pair == 0 or first[pair] != first[pair - 1]:
-            own[:] = 0
-            for entry in range(indptr[first[pair]], indptr[first[pair] + 1]):
-                own[strata[entry]] = shares[entry]
-        for entry in range(indptr[second[pair]], indptr[second[pair] + 1]):
-            product = own[strata[entry]] * shares[entry]
-            if product > 0:
-                for scale in range(rates.shape[1]):
-                    expected[pair, scale] += product * rates[strata[entry], scale]
-    return expected
+    sums = np.zeros(len(nodes))
+    for pair in range(len(nodes)):
+        theirs = starts[others[pair]]
+        their_end = starts[others[pair] + 1]
+        for mine in range(starts[nodes[pair]], starts[nodes[pair] + 1]):
+            while theirs < their_end and items[theirs] < items[mine]:
+                theirs += 1
+            is_common = theirs < their_end and items[theirs] == items[mine]
+            if is_common and abs(seconds[theirs] - seconds[mine]) <= within_seconds:
+                sums[pair] += weights[mine]
+    return sums
+
+
+def audience_of(shares: pd.DataFrame, node_count: int, nodes: pd.Series, in_common: ArrayLike) -> np.ndarray:
+    """For each of `nodes`, a bound on the number of accounts that have so many of its items too."""
+    columns, items = pd.factorize(shares["item"])
+    size = node_count + len(items)
+    graph = sparse.coo_array((np.ones(len(shares), bool), (shares["node"], node_count + columns)), (size, size))
+    components = connected_components(graph, directed=False)[1][:node_count]
+    reachable = np.bincount(components)[components] - 1
+    encounters = np.bincount(shares["node"], shares["holders"] - 1, node_count)
+    return np.minimum(encounters[nodes] / np.maximum(in_common, 1), reachable[nodes])
+
+
+def signs_of_ties(ties: pd.DataFrame, names: np.ndarray, sentence: str) -> Signs:
+    """`sentence` tells an account's strongest tie, as `{tie}`, with the account named `{other}`."""
+    ties = ties[ties["strength"] >= MIN_STRENGTH]
+    if ties.empty:
+        return Signs()
+    surprise = pooled_surprise(ties)
+    strongest = ties.sort_values(["strength", "other"], ascending=[False, True]).drop_duplicates("node")
+    more_ties = ties["node"].value_counts()[strongest["node"]] - 1
+    reasons = [
+        sentence.format(tie=tie, other=names[tie.other]) + (f" It has {more} more such ties." if more else "")
+        for tie, more in zip(strongest.itertuples(), more_ties, strict=True)
+    ]
+    nodes = strongest["node"].to_numpy()
+    return Signs(pd.DataFrame({"node": nodes, "surprise": surprise[nodes].to_numpy(), "reason": reasons}), ties)

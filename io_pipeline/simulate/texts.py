@@ -40,7 +40,7 @@ _RARE_WORDS = 8000
 
 
 @cache
-def _vocabulary() -> tuple[pa.Array, np.ndarray]:
+def vocabulary() -> tuple[pa.Array, np.ndarray]:
     """All words, and where each list starts: common, rare, the topics' and the operations'."""
     syllables = [first + second for first, second in product("bdfgklmnprstvz", "aeiou")]
     rare = ["".join(parts) for parts in product(syllables[::3], syllables[1::3], syllables[2::3])][:_RARE_WORDS]
@@ -72,7 +72,7 @@ def _word_lists(
     edits: np.ndarray,
 ) -> pa.Array:
     """`shares` has the chance of a jargon word and of a topic word. Where `edits` is not 0, one word changes."""
-    words, starts = _vocabulary()
+    words, starts = vocabulary()
     offsets = np.append(0, np.cumsum(lengths))
     row = np.repeat(np.arange(len(seeds)), lengths)
     place = np.arange(len(row)) - offsets[row]

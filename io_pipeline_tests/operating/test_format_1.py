@@ -8,22 +8,25 @@ import sys
 import dagster as dg
 import pytest
 
-from io_pipeline.lake.views import VIEWS
 from io_pipeline.tracking.store import open_client
 from io_pipeline_tests.operating.tables import LIGHT_ACCOUNTS, random_posts
 from io_pipeline_tests.release import RELEASE, unpack_release
 from io_pipeline_tests.traces import files_with
 from io_pipeline_tests.workspace import Workspace
 
+TEAM = ["team_0", "team_1", "team_2"]
 USERS = "userid,user_screen_name,account_creation_date,follower_count\nonly_a_profile,name,2015-01-01,5\n"
 
 
-def query(view):
-    return f"select * {'exclude (run_id)' * (view == 'metrics')} from {view} order by all"
+UNCHANGED_VIEWS = ("posts", "url_shares", "rejected_rows", "accounts", "co_url_histograms", "censored_edges", "metrics")
+# A run makes these anew, with today's detector.
+SCORED_VIEWS = ("account_scores", "account_ties", "clusters", "co_shares")
 
 
-def views_of(space):
-    return {view: space.cli("sql", query(view)) for view in VIEWS}
+def views_of(space, released):
+    """With the columns that the release had."""
+    headers = {view: text.partition("\n")[0] for view, text in released.items()}
+    return {view: space.cli("sql", f"select {header} from {view} order by all") for view, header in headers.items()}
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +59,10 @@ def released(tmp_path_factory):
             space.write(f"dumps/{role}/{file}.csv", random_posts(rng, first_account=4 * number))
         command("add", role, space.folder / "dumps" / role, "--role", role)
     command("run", "coordination", "accounts", "scores")
-    views = {view: command("sql", query(view)) for view in VIEWS}
+    views = {
+        view: command("sql", f"select * {'exclude (run_id)' * (view == 'metrics')} from {view} order by all")
+        for view in (*UNCHANGED_VIEWS, *SCORED_VIEWS)
+    }
     shutil.rmtree(space.folder / "dumps")
     return space, views
 
@@ -68,11 +74,11 @@ def space(released, tmp_path):
     return copy
 
 
-def test_it_opens_whole_and_a_run_without_its_dumps_gives_the_same_views(space, released):
+def test_it_opens_whole_and_a_run_without_its_dumps_gives_the_same_tables(space, released):
     expected = released[1]
     assert all(text.count("\n") > 1 for text in expected.values())
     before = space.snapshot()
-    assert views_of(space) == expected and space.snapshot() == before
+    assert views_of(space, expected) == expected and space.snapshot() == before
     assert "team.csv" in space.cli("status") and "Co-shares with" in space.cli("explain", "team_0")
     space.cli("report")
     run_id = space.result("accounts")["run_id"]
@@ -80,7 +86,9 @@ def test_it_opens_whole_and_a_run_without_its_dumps_gives_the_same_views(space, 
         runs = instance.get_runs_count()
         space.cli("run", "coordination", "accounts", "scores")
         assert instance.get_runs_count() > runs > 0
-    assert views_of(space) == expected and "stale" not in space.cli("status")
+    unchanged = {view: expected[view] for view in UNCHANGED_VIEWS}
+    assert views_of(space, unchanged) == unchanged and "stale" not in space.cli("status")
+    assert space.column("select account_id from account_scores where is_coordinated order by 1") == TEAM
     assert open_client(space.lake()).list_artifacts(run_id, "tables")
 
 

@@ -131,7 +131,7 @@ class TestWithTheSensorOff:
     def test_an_edit_and_a_setting_make_the_same_things_stale_as_in_status(self, home, ui):
         home.write("new/p.csv", [{"account_id": n, "posted_at": "2019-02-10 10:00"} for n in range(7)])
         scoring = {
-            "shared_objects",
+            "account_traces",
             "account_ties",
             "paired_shares",
             "ranked_accounts",

@@ -53,8 +53,8 @@ def test_views_and_python(space):
 
 def test_explain(space):
     printed = space.cli("explain", "plain")
-    assert "Shared 20 things within 10 seconds" in printed and "a.example/0" in printed and "\x1b" not in printed
-    assert "shared nothing within 100 minutes" in space.cli("explain", "plain", "u1")
+    assert "on 20 occasions" in printed and "a.example/0" in printed and "\x1b" not in printed
+    assert "shared nothing within a day" in space.cli("explain", "plain", "u1")
     assert "No scored account" in space.cli("explain", "nobody", status=1)
 
 

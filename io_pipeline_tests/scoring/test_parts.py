@@ -1,92 +1,11 @@
-from collections import Counter
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from scipy import stats
 
 from io_pipeline.scoring.calendar import calendar_terms
-from io_pipeline.scoring.coordination import judge
 from io_pipeline.scoring.fusion import assign_folds, cross_fit, flag, fuse
-from io_pipeline.scoring.near_duplicates import text_keys
-from io_pipeline.scoring.ties import SCALES, find_ties, poisson_surprise
 from io_pipeline.studies.graph.tasks import Part
-
-
-def shares_of(events):
-    """From (nodes, seconds) for each object."""
-    rows = [
-        (node, 1, key, len(nodes), int(second))
-        for key, (nodes, seconds) in enumerate(events)
-        for node, second in zip(nodes, seconds, strict=True)
-    ]
-    return pd.DataFrame(rows, columns=["node", "kind", "object_key", "sharers", "second"])
-
-
-def collection(rng):
-    """300 people who share breaking news, the first 40 keenly. Fans are 280 to 289, and operators 290 to 299."""
-    keenness = np.where(np.arange(300) < 40, 10, 1) / 660
-    starts = iter(rng.integers(0, 60 * 86400, 10_000))
-    news = [(rng.choice(300, 60, False, keenness), next(starts) + rng.exponential(1200, 60)) for _ in range(150)]
-    own = [([node], [next(starts)]) for node in rng.integers(0, 300, 9000)]
-    fans = [(range(280, 290), next(starts) + rng.uniform(0, 9000, 10)) for _ in range(40)]
-    operators = [(range(290, 300), next(starts) + rng.exponential(120, 10)) for _ in range(15)]
-    return shares_of(news + own + fans + operators)
-
-
-def test_operators_are_flagged_and_neither_fans_nor_keen_readers_of_the_news():
-    found = judge(
-        find_ties(collection(np.random.default_rng(0)), 300, 10**9), list(map(str, range(300))), 0.01
-    ).accounts
-    assert np.flatnonzero(found["is_coordinated"]).tolist() == list(range(290, 300))
-    assert found["coordination_score"][290:].min() > found["coordination_score"][:290].max()
-    assert found["cluster"][290:].tolist() == [1] * 10 and found["cluster"][280:290].tolist() == [2] * 10
-    assert "no closer than among fans" in found["reason"][280]
-
-
-def test_counts_equal_brute_force_and_expectations_the_mean_of_shuffles():
-    rng = np.random.default_rng(1)
-    events = [(rng.choice(60, 3, False), rng.integers(0, 9000, 3)) for _ in range(300)] + [
-        ([0, 1], [5000, 5000 + gap]) for gap in (10, 11, 60, 6000, 6001) * 3
-    ]
-    shares = shares_of(events)
-    ties, counts = find_ties(shares, 60, 10**9), Counter()
-    for nodes, seconds in events:
-        for (a, early), (b, late) in combinations(zip(nodes, seconds, strict=True), 2):
-            counts[min(a, b), max(a, b)] += abs(late - early) <= SCALES
-    pairs = zip(ties.first, ties.second, strict=True)
-    assert ties.counts.tolist() == [counts[pair].tolist() for pair in pairs]
-
-    close = np.array(
-        [
-            (i, j)
-            for _, rows in shares.groupby("object_key")
-            for i, j in combinations(rows.index, 2)
-            if abs(rows["second"][i] - rows["second"][j]) <= 6000
-        ]
-    )
-    dealt = np.array([rng.permutation(shares["node"].to_numpy())[close] for _ in range(4000)])
-    mean = (np.sort(dealt, axis=2) == [0, 1]).all(axis=2).sum(axis=1).mean()
-    [planted] = np.flatnonzero((ties.first == 0) & (ties.second == 1))
-    assert ties.expected[planted, -1] == pytest.approx(4 * mean, rel=0.06)
-
-
-def test_surprise_is_the_poisson_tail_and_never_infinite():
-    assert poisson_surprise(np.array([3]), np.array([0.5]))[0] == pytest.approx(-np.log10(stats.poisson.sf(2, 0.5)))
-    assert 300 < poisson_surprise(np.array([500]), np.array([0.1]))[0] < np.inf
-
-
-def test_near_duplicates_group_and_unrelated_texts_do_not():
-    rng = np.random.default_rng(0)
-    vocabulary = rng.integers(0, 2**63, 3000, np.uint64)
-    texts = vocabulary[(3000 ** rng.random((3000, 16))).astype(int)]
-    edited = texts[:200].copy()
-    edited[:, 7] = rng.integers(0, 2**63, 200, np.uint64)
-    keys = text_keys(np.arange(3251) * 16, np.concatenate([texts, edited, texts[:50]]).ravel())
-    assert len(set(keys[:3000])) == 3000 and (keys[3200:] == keys[:50]).all()
-    assert (keys[3000:3200] == keys[:200]).mean() > 0.95
 
 
 def test_flags_keep_their_rate_in_every_band_of_activity():

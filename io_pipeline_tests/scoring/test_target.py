@@ -3,7 +3,6 @@ from sklearn.metrics import roc_auc_score
 
 import io_pipeline
 from io_pipeline.pipeline.tables.labels import audit_classes
-from io_pipeline.pipeline.tables.ties import KINDS
 from io_pipeline.simulate.dumps import read_truth
 from io_pipeline_tests.inputs import cells_of, inputs_with
 from io_pipeline_tests.workspace import REAL_DATA, Workspace, needs_real_data
@@ -42,28 +41,6 @@ def test_simulated_labels_never_judge_a_real_collection(space, simulated_dumps):
     )
     cells_of(space.lake(), "scores_study")
     assert space.rows("select account_id, method, flagged from account_scores") == [("a", "coordination", False)]
-
-
-def test_each_kind_of_object_is_found_and_a_post_counts_once(space):
-    original = str((1551781237000 - 1288834974657) << 22)
-    sentence = "they will never tell you what really happened at the harbour on that night in early"
-    pairs = {
-        "link": [{"text": f"{sentence[::-1]} https://a.example/1 https://a.example/2"}] * 2,
-        "repost": [{"reposted_post_id": "5"}] * 2,
-        "fast_repost": [{"reposted_post_id": int(original) + n, "reposted_account_id": "star"} for n in (0, 1)],
-        "text": [{"text": f"{sentence} March"}, {"text": f"{sentence.upper()} april!"}],
-        "hashtag_sequence": [{"text": "one #a #B #c"}, {"text": "two #A #b #c"}],
-    }
-    rows = [
-        {"account_id": f"{kind}{n}", "posted_at": 1551781240 + n, **post}
-        for kind, posts in pairs.items()
-        for n, post in enumerate(posts)
-    ]
-    [cell] = cells_of(space.read("p.csv", rows, role="unlabelled").lake(), "shared_objects")
-    found = space.rows(
-        f"select kind, list(account_id order by account_id) from '{cell.path}' group by kind, object_key order by kind"
-    )
-    assert found == [(KINDS.index(kind) + 1, [f"{kind}0", f"{kind}1"]) for kind in pairs]
 
 
 def causes(space):

@@ -10,7 +10,13 @@ end;
 create macro is_null_word(raw) as lower(raw) in ('nan', 'null', 'none', 'na', 'n/a', '#n/a', '<na>', '\n');
 
 -- `123.0` is how a column with gaps comes out of pandas. From 16 digits on, the `.0` marks lost digits.
+-- 1.120000000000000123e+18 has lost nothing if it has a decimal for each power of ten.
 create macro clean_id(raw) as case
+    when
+        contains(raw, '+')
+        and regexp_full_match(tidy(raw), '[1-9][.,]\d+[eE]\+\d\d')
+        and try_cast(tidy(raw)[-2:] as integer) = length(tidy(raw)) - 6
+        then regexp_replace(tidy(raw)[:-5], '[.,]', '')
     when contains(raw, '.') then regexp_replace(tidy(raw), '^(\d{1,15})\.0+$', '\1')
     else tidy(raw)
 end;
@@ -24,6 +30,11 @@ end;
 create macro is_rounded_id(id) as regexp_full_match(
     id, '\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+|[1-9]\d{5,8}0{10}|\d{16,}\.0+'
 );
+
+-- An id, if it tells its post from others. With 15 digits left, a rounded one still does.
+create macro identifying(id) as case
+    when not is_rounded_id(id) or regexp_matches(id, '^\d[.,]\d{13}\d*[1-9]|^\d{14}\d*[1-9]\d*\.') then id
+end;
 
 -- A count is whole, so groups of three digits are thousands whatever separates them.
 create macro parse_count(raw) as case

@@ -65,3 +65,16 @@ create macro syllables_in(word) as greatest(
 create macro reading_ease(words, sentences, syllables) as case
     when words > 0 then greatest(0, least(100, 206.835 - 1.015 * words / sentences - 84.6 * syllables / words))
 end;
+
+-- The letters of a text without the parts that a template fills in: links, names, tags and numbers.
+create macro wording_of(text) as lower(regexp_replace(
+    regexp_replace(plain_text(left(text, 400)), '(?i)https?://\S*|(^|\s)[@#$][\pL\pN\pM_]+', '', 'g'),
+    '[^\pL\pM]+', '', 'g'
+));
+
+-- What a platform puts in place of a post that it has removed or withholds. Its account did not write that.
+create macro is_platform_notice(text) as regexp_matches(
+    text,
+    '(?i)^\s*(RT @\S+ )?(\[ ?(deleted|removed)\b[^\]]*\]|@\S+ account (is temporarily unavailable|has been withheld)\b|'
+    || 'this (tweet|post|account)( from @\S+)? (is unavailable|has been withheld|was deleted by the|violated the)\b)'
+);

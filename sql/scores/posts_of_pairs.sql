@@ -1,4 +1,4 @@
--- For each wanted pair, its closest co-shares.
+-- For each wanted pair, its closest co-shares. The slowest ties are within a day.
 with pairs as materialized (select *, row_number() over () as pair from (select distinct * from wanted_pairs)),
 
 first_shares as ( -- noqa: ST03
@@ -12,7 +12,7 @@ second_shares as ( -- noqa: ST03
         using (campaign, platform, account_id)
 )
 
-select * from co_shares_between('first_shares', 'second_shares')
+select * from co_shares_between('first_shares', 'second_shares', 24 * 3600)
 qualify
     row_number() over (
         partition by campaign, platform, account_id, other_platform, other_account_id

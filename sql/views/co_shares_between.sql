@@ -1,6 +1,6 @@
--- One row per ordered pair of posts by two accounts of a collection that pass on one object within 100 minutes.
+-- One row per ordered pair of posts by two accounts of a collection that pass on one object within so many seconds.
 -- The named tables hold rows of paired_shares. Only those of one `pair` meet, which spares a viral link's millions.
-create temp macro co_shares_between(ones, others) as table (
+create temp macro co_shares_between(ones, others, most_seconds) as table (
     with links as (
         select
             post_key,
@@ -30,7 +30,7 @@ create temp macro co_shares_between(ones, others) as table (
             mine.pair = theirs.pair
             and mine.campaign = theirs.campaign
             and mine.object_key = theirs.object_key
-            and abs(theirs.second - mine.second) <= 6000
+            and abs(theirs.second - mine.second) <= most_seconds
             and (mine.platform, mine.account_id) != (theirs.platform, theirs.account_id)
     inner join posts_cells as my_post on mine.post_key = my_post.post_key and mine.campaign = my_post.campaign
     inner join posts_cells as their_post
@@ -41,4 +41,12 @@ create temp macro co_shares_between(ones, others) as table (
             and mine.campaign = shared_link.campaign
             and mine.object_key = hash(1, hash(shared_link.url))
     left join links on mine.post_key = links.post_key
+    -- Two posts may have their link and their text in common. Filters on these columns still reach the tables.
+    qualify
+        row_number() over (
+            partition by
+                mine.campaign, mine.platform, mine.account_id, theirs.platform, theirs.account_id,
+                mine.post_key, theirs.post_key
+            order by mine.kind = 'hashtag sequence', mine.kind, shared_link.url
+        ) = 1
 );

@@ -13,8 +13,9 @@ from io_pipeline.pipeline.tables.account_features import account_clients, accoun
 from io_pipeline.pipeline.tables.graph import GRAPH_SOURCES
 from io_pipeline.pipeline.tables.labels import audit_classes, find_leaks, labelled_campaigns
 from io_pipeline.pipeline.tables.post_features import SITE_CATEGORIES, post_features
-from io_pipeline.pipeline.tables.ties import SHARING_SETTINGS, account_ties, collections
+from io_pipeline.pipeline.tables.ties import account_ties
 from io_pipeline.pipeline.tables.together import together
+from io_pipeline.pipeline.tables.traces import TRACE_SETTINGS, collections
 from io_pipeline.settings import setting_names
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _ONLY_FOR_THE_GRAPH_STUDY = [
     "learning_rate", "max_epochs", "patience", "ig_steps",
 ]  # fmt: skip
 _SIGNAL_SETTINGS = [
-    *SHARING_SETTINGS,
+    *TRACE_SETTINGS,
     *setting_names("graph", without=_ONLY_FOR_THE_GRAPH_STUDY),
     "coordination.bins",
     "encodings",
@@ -78,7 +79,11 @@ def ranked_accounts(inputs: Inputs, target: Path) -> Facts:
     ties = inputs.cell(account_ties)
     if not ties.facts.get("accounts"):
         return {**facts, **write_frame(pd.DataFrame(), target), "notes": [f"{inputs.names[0]} has no accounts."]}
-    parts = [part for _, part in _by_coordination(ties.read("accounts")).groupby("platform")]
+    accounts = _by_coordination(ties.read("accounts"))
+    facts["notes"] += ties.facts["notes"]
+    # The labelled signals all rest on posts.
+    has_posts = accounts["posts"] > 0
+    parts = [part for _, part in accounts[has_posts].groupby("platform")]
     if labelled := [name for name in inputs.campaigns if name not in inputs.names]:
         leaks = audit_classes(inputs, labelled)
         facts["leaks"] = [asdict(leak) for leak in leaks]
@@ -86,7 +91,8 @@ def ranked_accounts(inputs: Inputs, target: Path) -> Facts:
             parts[place], notes, trials = _with_labels(inputs, labelled, part, leaks)
             facts["notes"] += notes
             facts["trials"] += trials
-    scores = pd.concat(parts).sort_values(["score", "platform", "account_id"], ascending=[False, True, True])
+    scores = pd.concat([*parts, accounts[~has_posts]])
+    scores = scores.sort_values(["score", "platform", "account_id"], ascending=[False, True, True])
     return {**facts, **write_frame(scores.assign(campaign=inputs.names[0], rank=range(1, len(scores) + 1)), target)}
 
 
@@ -98,7 +104,7 @@ def _by_coordination(accounts: "pd.DataFrame") -> "pd.DataFrame":
         score=accounts["coordination_score"],
         flagged=accounts["is_coordinated"],
         withheld=pd.Series(dtype="str"),
-        reasons=[[reason] if isinstance(reason, str) else [] for reason in accounts["reason"]],
+        reasons=accounts["reasons"].map(list),
         **dict.fromkeys(["graph_score", "content_score", "accounts_score"], float("nan")),
     )
 

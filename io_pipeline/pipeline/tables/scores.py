@@ -11,8 +11,8 @@ from io_pipeline.pipeline.tables.dumps import profiles
 from io_pipeline.pipeline.tables.labels import with_audit
 from io_pipeline.pipeline.tables.ranking import BY_COORDINATION, FUSED, ranked_accounts
 from io_pipeline.pipeline.tables.shares import account_activity
-from io_pipeline.pipeline.tables.ties import collections, paired_shares
 from io_pipeline.pipeline.tables.together import attach_memberships
+from io_pipeline.pipeline.tables.traces import collections, paired_shares
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,29 +1,30 @@
 """Reads from the lake what each signal of the fused score is fitted on."""
 
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from io_pipeline.lake.cells import Facts
-from io_pipeline.parallel import ordered_map
+from io_pipeline.lake.cells import Facts, write_frame
 from io_pipeline.pipeline.inputs import Inputs
 from io_pipeline.pipeline.tables.account_features import read_account_rows
 from io_pipeline.pipeline.tables.coordination import censored_edges
+from io_pipeline.pipeline.tables.dumps import profiles
 from io_pipeline.pipeline.tables.graph import kept_encoding, load_graph, write_graph
 from io_pipeline.pipeline.tables.post_features import read_post_rows
-from io_pipeline.pipeline.tables.shares import SQL_WORKERS, account_activity, url_shares
-from io_pipeline.pipeline.tables.ties import find_coordination, sharing_options, write_shared_objects
+from io_pipeline.pipeline.tables.shares import account_activity, url_shares
 from io_pipeline.pipeline.tables.together import months_of, open_posts
+from io_pipeline.pipeline.tables.traces import load_collection, trace_campaigns
 from io_pipeline.scoring import signals
+from io_pipeline.scoring.coordination import judge
 from io_pipeline.scoring.fused import KEYS, Cohort, FusedScores, gather_cohort, rows_of, score_cohort
+from io_pipeline.scoring.taints import traces_barred_by
 from io_pipeline.settings import InclusionSettings
 from io_pipeline.studies.accounts.features import FEATURES
 from io_pipeline.studies.graph.features import EncodedGraph
 
-_KINDS_OF_TAINT = {"links": ["link"], "reposts": ["repost", "fast_repost"]}
 # The graph model is fitted once for each fold, so it takes larger steps, and fewer, than in the study.
 _QUICKER_TRAINING = {"learning_rate": 0.005, "max_epochs": 400, "patience": 40}
 _EVERY_ACCOUNT = InclusionSettings(**dict.fromkeys(InclusionSettings.model_fields, 0))
@@ -54,7 +55,7 @@ def fused_scores(inputs: Inputs, labelled: list[str], own: pd.DataFrame, tainted
         chosen["graph"] = _graph_signal(inputs, campaigns, cohort)
     if "coordination" not in tainted:
         chosen["coordination"] = _coordination_signal(inputs, labelled, cohort, own, tainted)
-    return score_cohort(cohort, chosen, habits[usable], own["reason"], settings)
+    return score_cohort(cohort, chosen, habits[usable], own["reasons"], settings)
 
 
 def _sampled_posts(inputs: Inputs, campaigns: list[str], cohort: Cohort, tainted: set[str]) -> signals.SampledPosts:
@@ -100,22 +101,27 @@ def _coordination_signal(
     inputs: Inputs, labelled: list[str], cohort: Cohort, own: pd.DataFrame, tainted: set[str]
 ) -> signals.CoordinationSignal:
     kinds = inputs.settings.scores.kinds
-    barred = {kind for taint, names in _KINDS_OF_TAINT.items() if taint in tainted for kind in names}
-    options = sharing_options(inputs, [kind for kind in kinds if kind not in barred])
-
-    def objects_of(campaigns: list[str], month: str) -> Path:
-        step = ["shared objects", options, inputs.version(url_shares, campaigns, [month])]
-        return inputs.memo(
-            step, lambda target: write_shared_objects(inputs, campaigns, month, options, target), campaigns
-        ).path
-
-    def judged(campaigns: list[str]) -> pd.DataFrame:
-        objects = list(ordered_map(partial(objects_of, campaigns), months_of(inputs, campaigns), SQL_WORKERS))
-        nodes, found = find_coordination(inputs, campaigns, objects)
-        return pd.concat([nodes, found.accounts], axis=1)
-
+    usable = [kind for kind in kinds if kind not in traces_barred_by(tainted)]
+    collection = own if usable == kinds else _judged(inputs, inputs.names, usable)
     evidence = np.zeros(len(cohort.accounts))
-    for accounts in (judged(inputs.names) if barred.intersection(kinds) else own, judged(labelled)):
+    for accounts in (collection, _judged(inputs, labelled, usable)):
         rows = rows_of(cohort.accounts, accounts)
-        evidence[rows[rows >= 0]] = accounts["coordination_score"][rows >= 0]
+        evidence[rows[rows >= 0]] = signals.coordination_evidence(accounts)[rows >= 0]
     return signals.CoordinationSignal(evidence)
+
+
+def _judged(inputs: Inputs, campaigns: list[str], kinds: Sequence[str]) -> pd.DataFrame:
+    """These campaigns as one collection, with these traces alone."""
+    scores = inputs.settings.scores
+
+    def trace(target: Path) -> Facts:
+        return trace_campaigns(inputs, campaigns, kinds, target)
+
+    def build(target: Path) -> Facts:
+        collection = load_collection(inputs.memo(["traces", step], trace, campaigns))
+        found = judge(collection, scores.false_discovery_rate).accounts
+        return write_frame(collection.accounts[KEYS].join(found.drop(columns="reasons")), target)
+
+    options = [kinds, scores.fast_repost_seconds, scores.min_hashtags, inputs.settings.coordination.exclude_urls]
+    step = [options, inputs.version(url_shares, campaigns), inputs.version(profiles, campaigns)]
+    return inputs.memo(["coordination", step, scores.false_discovery_rate], build, campaigns).read()

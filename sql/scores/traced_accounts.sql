@@ -1,0 +1,3 @@
+-- One row per account, in the order of its node.
+select * from nodes
+order by node
