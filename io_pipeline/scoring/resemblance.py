@@ -19,6 +19,8 @@ _MIN_ACCOUNTS = 2 * _FOLDS
 _SUSPECT_SURPRISE = 1
 # Strong, as many of the others are unflagged members, whom a close fit would learn to tell from the flagged.
 _INVERSE_PENALTY = 0.03
+# Of the others, those most like the flagged may be members too. A second fit leaves them out.
+_DOUBTFUL_SHARE = 0.2
 # Enough to show what is ordinary.
 _MAX_OTHERS = 50_000
 # The three habits together weigh about as much as three traces.
@@ -60,13 +62,13 @@ def _habits(collection: Collection) -> sparse.csr_array:
     return sparse.csr_array(_HABIT_WEIGHT * shares.to_numpy(np.float32))
 
 
-def _likeness_to_flagged(features: sparse.csr_array, is_flagged: np.ndarray) -> np.ndarray:
+def _held_out_logits(features: sparse.csr_array, is_flagged: np.ndarray, may_teach: np.ndarray) -> np.ndarray:
     # Nodes are in random order, so these are random folds and a random sample.
     places = pd.Series(is_flagged).groupby(is_flagged).cumcount().to_numpy()
     folds = places % _FOLDS
 
     def held_out(fold: int) -> np.ndarray:
-        is_taught = (folds != fold) & (places < _MAX_OTHERS)
+        is_taught = may_teach & (folds != fold) & (places < _MAX_OTHERS)
         model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", solver="newton-cg")
         return model.fit(features[is_taught], is_flagged[is_taught]).decision_function(features[folds == fold])
 
@@ -74,6 +76,12 @@ def _likeness_to_flagged(features: sparse.csr_array, is_flagged: np.ndarray) -> 
     for fold, own in enumerate(map_one_core_each(held_out, range(_FOLDS))):
         logits[folds == fold] = own
     return logits
+
+
+def _likeness_to_flagged(features: sparse.csr_array, is_flagged: np.ndarray) -> np.ndarray:
+    first = _held_out_logits(features, is_flagged, np.ones(len(is_flagged), bool))
+    is_ordinary = first <= np.quantile(first[~is_flagged], 1 - _DOUBTFUL_SHARE)
+    return _held_out_logits(features, is_flagged, is_flagged | is_ordinary)
 
 
 def _closeness(portraits: dict[Family, sparse.csr_array]) -> np.ndarray:
