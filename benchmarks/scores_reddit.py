@@ -1,7 +1,6 @@
 """Real Reddit accounts, each fifth held out in turn and scored as an unlabelled campaign."""
 
 from itertools import product
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 import io_pipeline
 from benchmarks.real_data import REDDIT, is_present
+from benchmarks.scores_real import is_held_out
 from benchmarks.timing import lake_of
 from io_pipeline.evaluation.metrics import binary_metrics, recall_at
 from io_pipeline_tests.inputs import cells_of
@@ -52,17 +52,16 @@ def main(folder, seed):
             "paths": [one["paths"] for one in REDDIT.values()],
             "filters": {"keep_accounts": str(listed)},
         }
-        cells_of(lake := lake_of(folder / str(fold), campaigns), "account_scores")
-        scores = io_pipeline.open_home(lake.home.root).view("account_scores")
+        [cell] = cells_of(lake_of(folder / str(fold), campaigns), "account_scores")
+        scores = cell.read()
         parts.append(
             held_out[["account_id", "is_io"]].assign(yardstick=yardstick(accounts.iloc[train], held_out)).merge(scores)
         )
     results = pd.concat(parts)
     labels, controls = results["is_io"].to_numpy(), results[~results["is_io"]]
-    # The signals were designed with an eye on the other half alone.
-    is_untouched = results["account_id"].map(lambda name: crc32(name.encode()) % 2 == 1)
     for (part, rows), name in product(
-        {"all": results, "untouched half": results[is_untouched]}.items(), ("score", "yardstick")
+        {"all": results, "held-out half": results[results["account_id"].map(is_held_out)]}.items(),
+        ("score", "yardstick"),
     ):
         truth, scores = rows["is_io"].to_numpy(), rows[name].to_numpy()
         metrics = binary_metrics(truth, scores)

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-import io_pipeline
 from benchmarks.luceri import best_auc, rankings
 from benchmarks.timing import lake_of
 from io_pipeline.simulate.dumps import read_truth, write_dumps
@@ -21,8 +20,8 @@ STRANGERS = (Population("sim-collection", "unlabelled", 1, {"ordinary": 0.5, "po
 
 def scored(folder, simulation):
     lake = lake_of(folder / "home", write_dumps(simulation, folder / "dumps"), "tracking.log_models=false")
-    cells_of(lake, "account_scores")
-    return lake, io_pipeline.open_home(lake.home.root).view("account_scores").merge(read_truth(folder / "dumps"))
+    [cell] = cells_of(lake, "account_scores")
+    return lake, cell.read().merge(read_truth(folder / "dumps"))
 
 
 def main(folder, first_seed):

@@ -12,7 +12,7 @@ os.environ.setdefault("DAGSTER_DISABLE_TELEMETRY", "true")
 
 
 def open_home(folder: "str | os.PathLike[str] | None" = None) -> "OpenHome":
-    """Open a home for reading: the given folder, else $IO_PIPELINE_HOME, else ./io-pipeline-home."""
+    """Open a home: the given folder, else $IO_PIPELINE_HOME, else ./io-pipeline-home."""
     from io_pipeline.api import OpenHome
 
     return OpenHome(None if folder is None else os.fspath(folder))

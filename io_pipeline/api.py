@@ -1,21 +1,23 @@
-"""A home's views as pandas frames, for notebooks."""
+"""A home's views as pandas frames, and its review loop, for notebooks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from io_pipeline.commands import run
 from io_pipeline.errors import UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import VIEWS, open_views
+from io_pipeline.pipeline.marking import mark
 from io_pipeline.pipeline.notices import warn_of
 from io_pipeline.report.evidence import Evidence, explain
 
 
 class OpenHome:
-    """Each call sees the home as it is then. None writes to it."""
+    """Each call sees the home as it is then. Only `mark` and `run` write to it."""
 
     views = VIEWS
 
@@ -42,3 +44,18 @@ class OpenHome:
         lake = Lake(self._home)
         warn_of(lake, "account_scores")
         return explain(lake, account, other)
+
+    def mark(
+        self,
+        accounts: str | int | Iterable[str | int] = (),
+        verdict: str | None = None,
+        note: str = "",
+        file: str | Path | None = None,
+    ) -> None:
+        """As `io-pipeline mark`, for one id or name or for several."""
+        listed = accounts if isinstance(accounts, Iterable) and not isinstance(accounts, str) else [accounts]
+        mark(Lake(self._home), list(map(str, listed)), verdict, note, Path(file) if file else None)
+
+    def run(self, *targets: str) -> None:
+        """As `io-pipeline run`."""
+        run.main(list(targets), [], [], self._home)

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NoReturn
 
 from io_pipeline.errors import UserError, describe_fault, is_interruption
@@ -72,6 +73,14 @@ def build_parser() -> argparse.ArgumentParser:
     explain = command("explain", "show why an account scores as it does, or what ties two accounts")
     explain.add_argument("account", metavar="ACCOUNT", help="an id or a name")
     explain.add_argument("other", metavar="OTHER", nargs="?")
+    mark = command("mark", "record a verdict on accounts of a collection, for the next scores to learn from")
+    mark.add_argument("accounts", metavar="ACCOUNT", nargs="*", help="an id or a name")
+    mark.add_argument(
+        "--as", dest="verdict", choices=["io", "organic", "overt", "unknown"],
+        help="overt: coordinated but legitimate; unknown withdraws a verdict",
+    )  # fmt: skip
+    mark.add_argument("--file", type=Path, help="a list of accounts, or a table that may have verdict and note columns")
+    mark.add_argument("--note", metavar="TEXT", default="", help="why")
     command("report", "write one self-contained HTML file, and the exports beside it; prints its path")
     ui = command("ui", "serve the Dagster and MLflow UIs on loopback until Ctrl-C")
     ui.add_argument("--port", type=int, default=3000, help="Dagster's port (default: 3000)")
@@ -83,7 +92,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         parsed, extra = build_parser().parse_known_args(arguments)
         # argparse takes positionals in one stretch, but `run tables --set a.b=1 graph` is natural.
-        listed = getattr(parsed, "targets", getattr(parsed, "paths", None))
+        listed = next((vars(parsed)[name] for name in ("targets", "paths", "accounts") if name in parsed), None)
         if extra and (listed is None or any(word.startswith("-") for word in extra)):
             raise UserError(f"Cannot use {' '.join(extra)} here. See: io-pipeline {parsed.command} --help")
         if extra and listed is not None:

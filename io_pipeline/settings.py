@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
@@ -238,6 +239,7 @@ class TextSettings(Section):
 class ScoresSettings(Section):
     campaigns: Many[str] = setting([], "Labelled campaigns to learn from. Empty: all.")
     use_labels: bool = setting(True, "If false, rank by coordination alone.")
+    model: str = path_setting("", "A saved scorer to use in place of labelled campaigns: its folder or MLflow URI.")
     false_positive_rate: float = setting(
         0.01, "With labels: the share of controls that a flag's threshold lets through.", gt=0, lt=1
     )
@@ -248,9 +250,12 @@ class ScoresSettings(Section):
     fast_repost_seconds: int = setting(60, "A repost this soon after its original is fast.", ge=0)
     min_hashtags: int = setting(3, "Hashtags that make a sequence.", ge=1)
     use_tainted: bool = setting(False, "Also use the features that the leakage audit finds tainted.")
-    posts_per_account: int = setting(100, "Posts sampled from each account for the content signals.", ge=1)
+    posts_per_account: int = setting(100, "Posts sampled from each account for its terms.", ge=1)
     graph_model: GraphModel = setting("gcn", "The graph signal's model.")
-    graph_encodings: Many[Encoding] = setting(["random_walk", "network"], "Its encodings, computed on the joint graph.")
+    graph_encodings: Many[Encoding] = setting(
+        ["random_walk", "network"],
+        "Its encodings. node2vec and eigenmaps hold for one graph, and are passed over.",
+    )
     seed: int = setting(0, "Seed of the folds and models.", ge=0, lt=2**31)
 
 
@@ -336,7 +341,14 @@ def split_label(entry: str) -> tuple[str, str]:
     return (label.strip(), path.strip()) if path and "/" not in label else ("", entry)
 
 
+def is_uri(entry: str) -> bool:
+    """Such as runs:/ID/model. One letter before the colon is a drive."""
+    return bool(re.match(r"[A-Za-z][\w+-]+:/", entry))
+
+
 def _absolute(entry: str) -> str:
+    if is_uri(entry):
+        return entry
     label, path = split_label(entry)
     return f"{label}={Path(path).expanduser().absolute()}".removeprefix("=")
 

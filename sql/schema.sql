@@ -157,7 +157,18 @@ create table account_scores (
     graph_score double,
     content_score double,
     accounts_score double,
-    reasons varchar[]
+    reasons varchar[],
+    verdict varchar,
+    suggested bigint
+);
+
+create table score_changes (
+    campaign varchar,
+    platform varchar,
+    account_id varchar,
+    change varchar,
+    cluster bigint,
+    previous_cluster bigint
 );
 
 create table account_ties (

@@ -8,7 +8,7 @@ from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.pipeline.notices import warn_of
 from io_pipeline.pipeline.tables.ranking import BY_COORDINATION
-from io_pipeline.pipeline.tables.scores import CAUTION, NOT_ATTRIBUTION
+from io_pipeline.pipeline.tables.scores_study import CAUTION, NOT_ATTRIBUTION
 from io_pipeline.report.evidence import ACCOUNT, PAIR, Evidence, explain, fairness_note
 
 

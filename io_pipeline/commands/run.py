@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from io_pipeline.commands.review import print_review
 from io_pipeline.commands.summary import print_campaigns, print_coordination, print_study
 from io_pipeline.errors import CannotRun, TooManyPairs, UserError
 from io_pipeline.lake.home import Home
@@ -50,16 +51,18 @@ class _Targets(ExitStack):
                 study.campaigns(self.lake)
                 self.build(target, list(self.lake.campaigns))
                 print_study(self.lake, target, result_of(self.lake, study))
+                if target == "scores":
+                    print_review(self.lake)
         except (CannotRun, TooManyPairs) as reason:
             return f"{target} cannot run: {reason}"
         return None
 
 
-def main(targets: list[str], campaigns: list[str], assignments: list[str]) -> None:
+def main(targets: list[str], campaigns: list[str], assignments: list[str], home: Home | None = None) -> None:
     for target in targets:
         if target not in TARGETS:
             raise UserError(f"There is no target {target!r}. The targets are {', '.join(TARGETS)}.")
-    lake = Lake(Home.locate(), parse_overrides(assignments))
+    lake = Lake(home or Home.locate(), parse_overrides(assignments))
     if not lake.campaigns:
         raise UserError(f"{lake.home.root} has no campaigns. Start with io-pipeline add, or io-pipeline demo.")
     chosen = [lake.campaign(name).name for name in dict.fromkeys(campaigns)] or list(lake.campaigns)

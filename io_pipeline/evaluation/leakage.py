@@ -1,8 +1,10 @@
 """The leakage audit: can two sets of accounts be told apart by how they were collected?"""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 # A difference in shares that behaviour alone seldom makes.
@@ -43,6 +45,30 @@ class Side:
     name: str
     accounts: pd.DataFrame
     months: pd.Series
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        accounts: pd.DataFrame,
+        months: pd.DataFrame,
+        campaigns: Collection[str],
+        platforms: Collection[str],
+    ) -> Self:
+        def own(rows: pd.DataFrame) -> pd.DataFrame:
+            return rows[rows["campaign"].isin(campaigns) & rows["platform"].isin(platforms)]
+
+        counts = own(accounts).drop(columns=["campaign", "platform", "account_id"])
+        return cls(name, counts, own(months).groupby("month")["posts"].sum())
+
+    def as_data(self) -> dict[str, Any]:
+        """Each column is sorted, as only its own sum and spread count."""
+        counts = {name: np.sort(column.to_numpy(np.int64)) for name, column in self.accounts.items()}
+        return {"name": self.name, "accounts": counts, "months": self.months.to_dict()}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(data["name"], pd.DataFrame(data["accounts"]), pd.Series(data["months"]))
 
     def share(self, part: str, whole: str) -> float:
         total = self.accounts[whole].sum()
@@ -90,12 +116,9 @@ def audit(accounts: pd.DataFrame, months: pd.DataFrame, sides: dict[str, list[st
     """Compare two named sets of campaigns, on each platform that both are on."""
 
     def side_of(name: str, platform: str | None) -> Side:
-        def own(rows: pd.DataFrame) -> pd.DataFrame:
-            return rows[rows["campaign"].isin(sides[name]) & (rows["platform"] == (platform or rows["platform"]))]
+        return Side.of(name, accounts, months, sides[name], [platform] if platform else set(accounts["platform"]))
 
-        return Side(name, own(accounts), own(months).groupby("month")["posts"].sum())
-
-    first, second = (set(side_of(name, None).accounts["platform"]) for name in sides)
+    first, second = (set(accounts.loc[accounts["campaign"].isin(names), "platform"]) for names in sides.values())
     leaks = [leak for one in sorted(first & second) for leak in compare([side_of(name, one) for name in sides], one)]
     if first and second and not first & second:
         where = ", and ".join(

@@ -1,34 +1,19 @@
 """A campaign's filters, as the values and tables that staging takes."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from io_pipeline.errors import UserError
+from io_pipeline.lake.account_lists import ACCOUNT, bare_account, read_account_rows
 from io_pipeline.lake.campaigns import Filters
 from io_pipeline.lake.home import Home
-from io_pipeline.lake.user_tables import column_named, read_user_table
-
-_ACCOUNT_HEADERS = ("account_id", "userid", "user_id", "author", "username", "screen_name", "account", "name")
 
 
 def read_account_list(path: Path) -> list[str]:
-    """One id or name a line, or a table with a column of them. `u/` and `@` are dropped, and case is ignored."""
-    rows = read_user_table(path)
-    is_table = any(any(row[1:]) for row in rows)
-    # In a bare list, a word such as `name` below the first line is an account.
-    header = column_named(rows if is_table else rows[:1], _ACCOUNT_HEADERS)
-    if is_table and not header:
-        raise UserError(f"{path} has several columns. Name the one with the accounts account_id.")
-    start, place = header or (0, 0)
-    accounts = {
-        row[place].lower().removeprefix("/").removeprefix("u/").lstrip("@") for row in rows[start:] if row[place:]
-    }
-    if rounded := [account for account in accounts if re.fullmatch(r"\d([.,]\d+)?e\+\d+", account)]:
-        raise UserError(f"{path} has rounded ids such as {min(rounded)}, which match no account. Save the ids as text.")
-    if not accounts - {""}:
+    """In lower case, and without `u/` or `@`."""
+    if not (rows := read_account_rows(path)):
         raise UserError(f"{path} lists no accounts.")
-    return sorted(re.sub(r"^(\d+)\.0+$", r"\1", account) for account in accounts - {""})
+    return sorted({bare_account(row[ACCOUNT]).lower() for row in rows})
 
 
 def account_lists(filters: Filters, home: Home) -> dict[str, list[str]]:

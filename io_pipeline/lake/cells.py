@@ -91,12 +91,15 @@ class Cell:
             (self.folder / RECORD_NAME).unlink(missing_ok=True)
             for name in files:
                 replace_durably(temporary / name, self.folder / name)
-            for file in self.folder.glob("*.parquet"):
+            for file in self._data_files():
                 if file.name not in files:
                     file.unlink()
             write_text(self.folder / RECORD_NAME, json.dumps({**facts, "fingerprint": fingerprint, "files": files}))
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
+
+    def _data_files(self) -> list[Path]:
+        return [*self.folder.glob("*.parquet"), *self.folder.glob("*.npz")]
 
     def read(self, part: str = "data") -> "pd.DataFrame":
         import pandas as pd
@@ -107,7 +110,7 @@ class Cell:
     def clear(self) -> int:
         """Delete its record and its rows, and say in how many files those were. Cells in folders below it stay."""
         (self.folder / RECORD_NAME).unlink(missing_ok=True)
-        files = list(self.folder.glob("*.parquet"))
+        files = self._data_files()
         for file in files:
             file.unlink(missing_ok=True)
         return len(files)

@@ -113,7 +113,7 @@ class Database:
     def register(self, alias: str, rows: "pa.Table | pd.DataFrame") -> None:
         self.connection.register(alias, rows)
 
-    def attach(self, alias: str, files: Iterable[Path], like: str | None = None) -> None:
+    def attach(self, alias: str, files: Iterable[Path], like: str | None = None, by_name: bool = False) -> None:
         """Read Parquet files as `alias`. With no files, that is the table in schema.sql named `alias` or `like`."""
         # DuckDB reads every path as a glob.
         patterns = [glob.escape(self._hold(file)) for file in files]
@@ -122,7 +122,7 @@ class Database:
             self.bind(**{f"{alias}_files": patterns})
             self.connection.execute(
                 f"create temp view {alias} as "
-                f"from read_parquet(getvariable('{alias}_files'), hive_partitioning = false)"
+                f"from read_parquet(getvariable('{alias}_files'), hive_partitioning = false, union_by_name = {by_name})"
             )
         elif like:
             self.connection.execute(f"create temp view {alias} as from memory.main.{like}")

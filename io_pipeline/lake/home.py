@@ -68,6 +68,10 @@ class Home:
         return self.root / "settings.yaml"
 
     @property
+    def verdicts_file(self) -> Path:
+        return self.root / "verdicts.csv"
+
+    @property
     def lake(self) -> Path:
         return self.root / "lake"
 

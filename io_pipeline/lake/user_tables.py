@@ -35,10 +35,14 @@ def read_user_table(path: Path) -> list[list[str]]:
     return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
 
 
+def header_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.lower())
+
+
 def column_named(rows: list[list[str]], names: Sequence[str]) -> tuple[int, int] | None:
     """The number of the row after the header, and the place of the column with the first name that matches."""
     for number, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        cells = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in row]
+        cells = list(map(header_name, row))
         if name := next((name for name in names if name in cells), None):
             return number + 1, cells.index(name)
     return None

@@ -10,8 +10,10 @@ from io_pipeline.lake.lake import Lake
 
 VIEWS = (
     "posts", "url_shares", "rejected_rows", "accounts", "co_url_histograms", "censored_edges", "metrics",
-    "account_scores", "account_ties", "clusters", "co_shares", "bursts",
+    "account_scores", "account_ties", "clusters", "co_shares", "bursts", "score_changes",
 )  # fmt: skip
+# Files beside a table's own, which a cell has only if it has something to say.
+_PARTS = {"burst_cells": "account_ties", "overt_clusters": "account_scores", "score_changes": "account_scores"}
 
 
 def define_posts(database: Database, precedence: list[str], posts: list[Path], url_shares: list[Path]) -> None:
@@ -46,8 +48,12 @@ def open_views(lake: Lake) -> Database:
         "censored_edges": [lake.cell("censored_edges")],
         "metrics": lake.cells("metrics", "study=*/target=*"),
     }
-    for table in ("account_scores", "account_ties", "paired_shares"):
-        cells[table] = [lake.cell(table, campaign=name) for name in collections]
+    scored = {
+        table: [lake.cell(table, campaign=name) for name in collections] for table in ("account_scores", "account_ties")
+    }
+    cells["score_cells"] = scored["account_scores"]
+    cells["account_ties"] = scored["account_ties"]
+    cells["paired_shares"] = [lake.cell("paired_shares", campaign=name) for name in collections]
 
     database = lake.connect()
     posts = _sound_files(lake.cell("posts", **keys) for keys in held)
@@ -55,10 +61,11 @@ def open_views(lake: Lake) -> Database:
     define_posts(database, names, posts, url_shares)
     database.bind(roles=[lake.campaigns[name].role for name in names])
     for table, own in cells.items():
-        database.attach(table, _sound_files(own))
-    for part in ("overt_clusters", "burst_cells"):
-        files = [cell.path.with_stem(part) for cell in cells["account_ties"]]
-        database.attach(part, filter(Path.exists, files))
+        is_scores = table == "score_cells"
+        database.attach(table, _sound_files(own), like="account_scores" if is_scores else None, by_name=is_scores)
+    for part, table in _PARTS.items():
+        database.attach(part, filter(Path.exists, (cell.path.with_stem(part) for cell in scored[table])))
+    database.view("views/account_scores")
     database.run("views/co_shares_between")
     for view in ("views/accounts", "views/co_url_histograms", "views/clusters", "views/co_shares", "views/bursts"):
         database.view(view)

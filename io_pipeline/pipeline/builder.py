@@ -1,6 +1,7 @@
 """Builds the cells that are missing, stale or damaged, each after its inputs."""
 
 import json
+import uuid
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -64,8 +65,9 @@ class Builder:
         if all(cell.facts for cell in sources):
             cell = versions.cell(table, key)
             kept = {"overrides": cell.facts.get("overrides", {})}
-            cell.clear()
-            cell.refresh("", lambda target: table.build(Inputs(versions, table, key, self._build), target) | kept)
+            cell.refresh(
+                uuid.uuid4().hex, lambda target: table.build(Inputs(versions, table, key, self._build), target) | kept
+            )
 
     def inputs(self, table: Table, key: Key) -> Inputs:
         """What the cell's builder would be given."""

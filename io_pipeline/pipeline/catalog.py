@@ -1,7 +1,16 @@
 """The list of all tables, and the targets that they make up."""
 
 from io_pipeline.pipeline.declaration import BY_CAMPAIGN, Study, Table
-from io_pipeline.pipeline.tables import accounts, content, coordination, dumps, graph_studies, scores, shares, text
+from io_pipeline.pipeline.tables import (
+    accounts,
+    content,
+    coordination,
+    dumps,
+    graph_studies,
+    scores_study,
+    shares,
+    text,
+)
 
 # Whatever these rest on is found through their inputs.
 _ENDS: list[Table] = [
@@ -16,7 +25,7 @@ _ENDS: list[Table] = [
     content.content_study,
     accounts.accounts_study,
     text.text_study,
-    scores.scores_study,
+    scores_study.scores_study,
 ]
 # Each after its inputs.
 TABLES = {table.name: table for end in _ENDS for table in end.lineage}
@@ -24,6 +33,7 @@ STUDIES = {table.target: table for table in _ENDS if isinstance(table, Study)}
 TARGETS = {end.target: [table for table in TABLES.values() if table.target == end.target] for end in _ENDS}
 # These take long or download a model, so they run only by name.
 ON_REQUEST = ("graph_sweeps", "graph_encoding_search", "text")
+_SCORED_VIEWS = ("account_scores", "score_changes", "account_ties", "clusters", "co_shares", "bursts")
 # The tables behind each view.
 BEHIND_VIEWS: dict[str, list[Table]] = {
     "posts": [dumps.posts],
@@ -33,7 +43,7 @@ BEHIND_VIEWS: dict[str, list[Table]] = {
     "co_url_histograms": [coordination.co_url_histograms],
     "censored_edges": [coordination.censored_edges],
     "metrics": list(STUDIES.values()),
-    **dict.fromkeys(("account_scores", "account_ties", "clusters", "co_shares", "bursts"), [scores.scores_study]),  # noqa: RUF024
+    **{view: [scores_study.scores_study] for view in _SCORED_VIEWS},
 }
 
 

@@ -1,6 +1,7 @@
 """All that a builder can see: what its table declares, and nothing else."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from io_pipeline.lake.code import code_fingerprint
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.pipeline.declaration import Key, Table
-from io_pipeline.pipeline.versions import Versions, stored_version
+from io_pipeline.pipeline.versions import LABELS, Versions, stored_version
 from io_pipeline.settings import only
 
 MEMOS = "memos"
@@ -94,6 +95,25 @@ class Inputs:
 
     def version(self, table: Table, campaigns: Iterable[str] | None = None, months: Sequence[str] | None = None) -> str:
         return fingerprint(self._versions.versions_of(table, self.keys(table, campaigns, months)))
+
+    def version_of(self, campaigns: Sequence[str]) -> str:
+        """Of all that it declares about these campaigns: their cells and labels, and its settings."""
+        own = {
+            table: [key for key in keys if set(key.campaigns) <= set(campaigns)]
+            for table, keys in self._declared.items()
+        }
+        labels = [self.campaigns[name].model_dump(include=LABELS) for name in campaigns]
+        settings = [self.setting(name) for name in self._table.own_settings]
+        return fingerprint([self._versions.versions_of(table, keys) for table, keys in own.items()], labels, settings)
+
+    def setting(self, name: str) -> Any:
+        """By its name, SECTION.KEY."""
+        return attrgetter(name)(self.settings)
+
+    def last_built(self) -> Cell | None:
+        """The cell that is being replaced, if it is whole. Only what is meant to depend on history may read it."""
+        cell = self._versions.cell(self._table, self._key)
+        return cell if cell.facts and not cell.is_damaged else None
 
     def connect(self) -> Database:
         return self._versions.lake.connect()

@@ -9,7 +9,7 @@ from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
 from io_pipeline.pipeline.declaration import Key, Study, Table
 
-_LABELS = {"name", "role", "operation", "released", "simulated"}
+LABELS = {"name", "role", "operation", "released", "simulated"}
 
 
 def stored_version(facts: Facts) -> str:
@@ -87,7 +87,7 @@ class Versions:
             "code": table.code,
             "settings": fingerprint([self.lake.setting(name) for name in table.own_settings]),
             "files or options": fingerprint(self.outside(table, key)),
-            "labels": fingerprint([self.lake.campaigns[name].model_dump(include=_LABELS) for name in labelled]),
+            "labels": fingerprint([self.lake.campaigns[name].model_dump(include=LABELS) for name in labelled]),
             "inputs": fingerprint(inputs),
         }
 

@@ -25,6 +25,7 @@ def account_data(database: Database, scores: pd.DataFrame) -> dict[str, Any]:
     """`rows` has a short list for each account, and `details` more for the leading ones, by row number."""
     places, labels = pd.factorize(scores["campaign"] + " · " + scores["platform"])
     notes = scores["withheld"].fillna("") + (" Already known as " + scores["known_as"].astype("str") + ".").fillna("")
+    notes += (" Marked " + scores["verdict"].astype("str") + ".").fillna("")
     note_codes, note_texts = pd.factorize(notes)
     rows = scores.assign(
         place=places, name=scores["account_name"].where(scores["account_name"] != scores["account_id"]),

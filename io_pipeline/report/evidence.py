@@ -65,8 +65,5 @@ def explain(lake: Lake, account: str, other: str | None = None) -> Evidence:
 
 
 def fairness_note(lake: Lake) -> str:
-    """What the text study's audit found, for every signal that rests on an account's words."""
-    unfair = study_cell(lake, STUDIES["text"]).facts.get("unfair")
-    if unfair is None:
-        return "Signals from text can accuse people who share an operation's language or topics. No fairness audit has been run."
-    return "The fairness audit of the text model found: " + (" ".join(unfair) or "no group over the set ratio.")
+    """What the audit of the score's own text signal found."""
+    return study_cell(lake, STUDIES["scores"]).facts.get("fairness", "")

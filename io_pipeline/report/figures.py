@@ -36,13 +36,10 @@ def interarrival_plot(lake: Lake) -> Figure | None:
     return figure
 
 
-def network_picture(scores: pd.DataFrame, ties: pd.DataFrame) -> Figure | None:
-    """The leading clusters side by side, each with its highest-ranked accounts."""
-    drawn = (
-        scores[scores["cluster"].fillna(CLUSTERS_SHOWN + 1) <= CLUSTERS_SHOWN]
-        .groupby(["campaign", "cluster"])
-        .head(_NODES_PER_CLUSTER)
-    )
+def network_picture(scores: pd.DataFrame, ties: pd.DataFrame, leading: list[tuple[str, int]]) -> Figure | None:
+    """The leading clusters of each campaign side by side, each with its highest-ranked accounts."""
+    is_drawn = pd.MultiIndex.from_frame(scores[["campaign", "cluster"]]).isin(leading)
+    drawn = scores[is_drawn].groupby(["campaign", "cluster"]).head(_NODES_PER_CLUSTER)
     if drawn.empty:
         return None
     near = ties[ties["account_a"].isin(drawn["account_id"]) & ties["account_b"].isin(drawn["account_id"])]

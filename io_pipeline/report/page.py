@@ -19,7 +19,7 @@ from io_pipeline.lake.views import open_views
 from io_pipeline.pipeline.catalog import STUDIES, TARGETS
 from io_pipeline.pipeline.states import Kind, States
 from io_pipeline.pipeline.tables.ranking import FUSED
-from io_pipeline.pipeline.tables.scores import CAUTION, NOT_ATTRIBUTION
+from io_pipeline.pipeline.tables.scores_study import CAUTION, NOT_ATTRIBUTION
 from io_pipeline.report.accounts import account_data
 from io_pipeline.report.evidence import fairness_note
 from io_pipeline.report.figures import CLUSTERS_SHOWN, interarrival_plot, network_picture
@@ -85,6 +85,11 @@ def write_report(lake: Lake) -> Path:
             not_attribution=NOT_ATTRIBUTION if not is_fused.all() else None,
             fairness=fairness_note(lake) if is_fused.any() else None,
             scoring=studies.pop("scores", None),
+            review=[
+                line
+                for name in lake.campaigns
+                for line in lake.cell("ranked_accounts", campaign=name).facts.get("review", [])
+            ],
             leaks=leaks,
             timing_state=states.target("coordination"),
             is_audited=bool(studies) or is_fused.any(),
@@ -95,7 +100,9 @@ def write_report(lake: Lake) -> Path:
                 {**cluster, "timeline": _bars(cluster["timeline"])} for cluster in clusters if cluster["timeline"]
             ],
             interarrival=_picture(interarrival_plot(lake), is_simulated),
-            network=_picture(network_picture(scores, ties), is_simulated),
+            network=_picture(
+                network_picture(scores, ties, [(one["campaign"], one["cluster"]) for one in clusters]), is_simulated
+            ),
             # With every < escaped, no post can close the script element that holds it.
             data=data and json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
             style=_asset("report.css"),

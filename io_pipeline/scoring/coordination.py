@@ -12,7 +12,6 @@ import pandas as pd
 from scipy import special, stats
 
 from io_pipeline.scoring import automation, batches, flashes, lockstep, repeats, shifts, sources
-from io_pipeline.scoring.blind_spots import blind_spots
 from io_pipeline.scoring.bursts import BURST_SECONDS, find_bursts
 from io_pipeline.scoring.collection import Collection, Signs, duration
 from io_pipeline.scoring.groups import find_groups
@@ -38,7 +37,7 @@ _TESTS_OF_BATCHES = ("script", "templates", "batch shift")
 _TIE_COLUMNS = ["node", "other", "within_seconds", "co_shares", "expected", "strength"]
 # Scores are below the first if not flagged, and below the second in a group that looks overt.
 _FLAGGED_SCORE = 0.5
-COVERT_SCORE = 0.75
+_COVERT_SCORE = 0.75
 # At this surprise, a flagged account is half way up its range.
 _TELLING_SURPRISE = 10
 # Evidence that falls short is told from a chance of 1 in 10.
@@ -87,7 +86,7 @@ def judge(collection: Collection, false_discovery_rate: float) -> Coordination:
     accounts["cluster"] = groups.map(numbers).astype("Int64")
     accounts["reasons"] = _reasons(findings, joined, why_overt, burst_sizes, is_flagged)
     overt_clusters = pd.DataFrame({"cluster": numbers[overt.index].to_numpy(), "looks_overt": overt.to_numpy()})
-    notes = _notes(collection, is_flagged, overt_clusters, bursts)
+    notes = _notes(overt_clusters, bursts)
     return Coordination(accounts, _ties(links), overt_clusters, bursts, notes)
 
 
@@ -126,8 +125,8 @@ def _numbers(groups: pd.Series, overt: pd.Series, surprise: np.ndarray) -> pd.Se
 def _scores(grades: np.ndarray, surprise: np.ndarray, is_flagged: np.ndarray, is_overt: np.ndarray) -> np.ndarray:
     evidence = surprise + grades
     within_range = evidence / (evidence + _TELLING_SURPRISE)
-    as_overt = _FLAGGED_SCORE + (COVERT_SCORE - _FLAGGED_SCORE) * within_range
-    as_covert = COVERT_SCORE + (1 - COVERT_SCORE) * within_range
+    as_overt = _FLAGGED_SCORE + (_COVERT_SCORE - _FLAGGED_SCORE) * within_range
+    as_covert = _COVERT_SCORE + (1 - _COVERT_SCORE) * within_range
     return np.select([is_overt, is_flagged], [as_overt, as_covert], _FLAGGED_SCORE * grades)
 
 
@@ -146,12 +145,8 @@ def _reasons(
     return reasons
 
 
-def _notes(collection: Collection, is_flagged: np.ndarray, overt: pd.DataFrame, bursts: pd.DataFrame) -> list[str]:
+def _notes(overt: pd.DataFrame, bursts: pd.DataFrame) -> list[str]:
     notes = []
-    if not is_flagged.any():
-        notes.append(
-            f"nobody is flagged for coordination. These would have gone unseen: {'; '.join(blind_spots(collection))}."
-        )
     if len(overt):
         notes.append(f"{len(overt):,} cluster(s) look overt, and rank below the others. The view clusters says why.")
     if len(bursts):

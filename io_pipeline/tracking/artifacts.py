@@ -1,6 +1,7 @@
 """Tables, figures and models as the files that MLflow stores."""
 
 import json
+import shutil
 import warnings
 from importlib.metadata import version
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import Any
 
 import mlflow.pyfunc
 import pandas as pd
+from mlflow.models import Model
 from mlflow.pyfunc.model import PythonModel
 
 _ROWS_SHOWN = 5000
+_SCORER_DATA = "data"
 
 
 def write_table(folder: Path, name: str, table: pd.DataFrame) -> str:
@@ -39,11 +42,29 @@ class _Predictor(PythonModel):
         return self.predictor.predict(model_input)
 
 
+def _requirements() -> list[str]:
+    """Naming them saves MLflow from loading the model in a new process to find them."""
+    return [f"io-pipeline=={version('io-pipeline')}"]
+
+
+def write_scorer(folder: Path, files: list[Path], card: dict[str, Any]) -> None:
+    """An MLflow model of data files alone. The code that reads them is the reader's own io-pipeline.
+
+    `save_model` would spend half a second of each turn of a review on listing the installed packages.
+    """
+    (data := folder / "model" / _SCORER_DATA).mkdir(parents=True)
+    for file in files:
+        shutil.copyfile(file, data / file.name)
+    (folder / "model" / "requirements.txt").write_text("\n".join(_requirements()))
+    model = Model(metadata=card)
+    mlflow.pyfunc.add_to_model(model, loader_module="io_pipeline.mlflow_scorer", data=_SCORER_DATA)
+    model.save(str(folder / "model" / "MLmodel"))
+
+
 def write_model(folder: Path, predictor: Any) -> None:
     with warnings.catch_warnings(action="ignore"):
-        # Naming the requirements saves MLflow from loading the model in a new process to find them.
         mlflow.pyfunc.save_model(
             str(folder / "model"),
             python_model=_Predictor(predictor),
-            pip_requirements=[f"io-pipeline=={version('io-pipeline')}"],
+            pip_requirements=_requirements(),
         )

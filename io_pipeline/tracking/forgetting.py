@@ -8,7 +8,7 @@ from io_pipeline.tracking.store import embedded_client
 
 NAMING_ARTIFACTS = {
     "model_input", "predictions", "interacting_controls", "retweet_network", "figure_3_retweet_network", "top_lists",
-    "repeated_texts", "in_the_wild", "table_vii",
+    "repeated_texts", "in_the_wild", "table_vii", "verdict_model",
 }  # fmt: skip
 # The ends of the parameters that list a run's campaigns.
 _CAMPAIGN_PARAMETERS = ("campaigns", "apply_to")

@@ -15,12 +15,11 @@ import pandas as pd
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunTag
 
-from io_pipeline.evaluation.plots import as_png
 from io_pipeline.evaluation.results import Findings, Trial
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.processes import this_process
-from io_pipeline.tracking.artifacts import write_model, write_table
+from io_pipeline.tracking.artifacts import write_model, write_scorer, write_table
 from io_pipeline.tracking.store import close_abandoned, experiment_id, mark_running, open_client
 
 # MLflow's limit on the length of a parameter.
@@ -159,11 +158,23 @@ class Recorder:
         )
         with self._artifacts(self.run_id, {**findings.tables, "metrics": metrics}) as folder:
             for name, figure in findings.figures.items():
+                # matplotlib is slow to load, and the scores have no figure.
+                from io_pipeline.evaluation.plots import as_png
+
                 (folder / "figures").mkdir(exist_ok=True)
                 (folder / "figures" / f"{name}.png").write_bytes(as_png(figure, self.provenance.is_simulated))
         made_with = [f"Made with {self.provenance.overrides}."] if self.provenance.overrides else []
         if notes := made_with + findings.notes:
             self.client.set_tag(self.run_id, "mlflow.note.content", "\n\n".join(notes)[:5000])
+
+    def log_scorer(self, collection: str, files: list[Path], card: dict[str, Any]) -> str:
+        """Returns the child run that has it as its model."""
+        run_id = self._start(
+            f"model of {collection}", {"scored_campaigns": [collection]}, {"mlflow.parentRunId": self.run_id}
+        )
+        with self._finishing(run_id), self._artifacts(run_id, {}) as folder:
+            write_scorer(folder, files, card)
+        return run_id
 
     def log_model_input(self, frame: pd.DataFrame) -> None:
         with self._artifacts(self.run_id, {}) as folder, (folder / "model_input.parquet").open("wb") as file:

@@ -33,6 +33,12 @@ def run_url(lake: Lake, experiment: str, run_id: str) -> str:
     return f"{address.rstrip('/')}/#/experiments/{experiment}/runs/{run_id}"
 
 
+def model_folder(lake: Lake, study: str, run_id: str) -> Path | None:
+    """Unless it is on a server."""
+    folder = lake.home.mlflow / "artifacts" / study / run_id / "artifacts" / "model"
+    return folder if folder.is_dir() else None
+
+
 def open_client(lake: Lake) -> "MlflowClient":
     server = lake.settings.tracking.server
     return _quiet_client(server) if server else embedded_client(lake.home)

@@ -18,7 +18,7 @@ from io_pipeline_tests.operating.tables import random_posts
 PACKAGE = Path(io_pipeline.__file__).parent
 # Each may import those of later lines.
 LAYERS = [
-    "cli __main__ commands api report",
+    "cli __main__ commands api mlflow_scorer report",
     "definitions assets",
     "pipeline",
     "scoring",

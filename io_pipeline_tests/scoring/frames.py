@@ -30,7 +30,7 @@ def collection_of(*people):
         database.register("given", pd.concat(people, ignore_index=True).astype({"posted_at": "int64"}).convert_dtypes())
         database.connection.execute(_POSTS)
         cell = Cell(None, Path(folder))
-        write_traces(database, settings, settings.scores.kinds, cell.path)
+        write_traces(database, settings, cell.path)
         return load_collection(cell)
 
 

@@ -78,3 +78,15 @@ create macro is_platform_notice(text) as regexp_matches(
     '(?i)^\s*(RT @\S+ )?(\[ ?(deleted|removed)\b[^\]]*\]|@\S+ account (is temporarily unavailable|has been withheld)\b|'
     || 'this (tweet|post|account)( from @\S+)? (is unavailable|has been withheld|was deleted by the|violated the)\b)'
 );
+
+-- Scripts without spaces give whole phrases as words. Overlapping pieces of about a word's length stand in for those.
+create macro pieces_of(word) as case
+    when strlen(word) = length(word) then [word]
+    when regexp_matches(word, '[\p{Han}\p{Hiragana}\p{Katakana}]')
+        then list_transform(range(1, greatest(length(word), 2)), lambda first: word[first:first + 1])
+    when regexp_matches(word, '[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]')
+        then list_transform(range(1, greatest(length(word) - 2, 2)), lambda first: word[first:first + 3])
+    else [word]
+end;
+
+create macro word_terms(plain) as list_distinct(flatten(list_transform(words_in(plain), lambda word: pieces_of(word))));

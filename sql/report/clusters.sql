@@ -1,7 +1,9 @@
 -- The leading clusters of each collection, with their posts by week and the links that most of their accounts shared.
 with chosen as (
     select * from clusters
-    where cluster <= $limit
+    qualify
+        row_number() over (partition by campaign order by looks_overt is not null, flagged_accounts desc, cluster asc)
+        <= $limit
 ),
 
 members as (
@@ -48,4 +50,4 @@ select
         where links.campaign = chosen.campaign and links.cluster = chosen.cluster
     ) as top_links
 from chosen
-order by campaign, cluster
+order by campaign asc, looks_overt is not null, flagged_accounts desc, cluster asc

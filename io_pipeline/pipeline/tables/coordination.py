@@ -50,9 +50,9 @@ def co_url_histograms(inputs: Inputs, target: Path) -> Facts:
         return facts | database.row("checks/bad_bins", bins=settings.bins)
 
 
-def attach_histograms(inputs: Inputs, database: Database) -> None:
+def attach_histograms(inputs: Inputs, database: Database, campaigns: list[str]) -> None:
     """Define `histogram_cells`, and `coded_histograms` with each account as a number from `account_codes`."""
-    database.attach("histogram_cells", inputs.files(co_url_histograms))
+    database.attach("histogram_cells", inputs.files(co_url_histograms, campaigns))
     database.table("coordination/account_codes")
     database.view("coordination/coded_histograms")
 
@@ -68,7 +68,7 @@ def censored_edges(inputs: Inputs, target: Path) -> Facts:
     """One row per pair of accounts that often share a link soon after each other: by default, 10 times within 15 minutes."""
     settings = inputs.settings.coordination
     with inputs.connect() as database:
-        attach_histograms(inputs, database)
+        attach_histograms(inputs, database, inputs.names)
         rows = database.write(
             "coordination/censored_edges", target, max_tau=settings.edge_max_tau, min_co_urls=settings.edge_min_co_urls
         )

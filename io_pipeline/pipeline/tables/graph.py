@@ -32,8 +32,8 @@ def write_graph(inputs: Inputs, campaigns: list[str], inclusion: InclusionSettin
     from io_pipeline.coordination.inclusion import first_failed_rule
 
     with inputs.connect() as database:
-        attach_histograms(inputs, database)
-        database.attach("censored_edges", inputs.files(censored_edges))
+        attach_histograms(inputs, database, campaigns)
+        database.attach("censored_edges", inputs.files(censored_edges, campaigns))
         attach_summed(inputs, database, account_activity, campaigns)
         attach_summed(inputs, database, domain_counts, campaigns)
         attach_memberships(inputs, database, campaigns)

@@ -13,6 +13,8 @@ from io_pipeline.pipeline.inputs import Inputs
 from io_pipeline.pipeline.tables.together import attach_memberships, open_posts, together
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from io_pipeline.evaluation.leakage import Leak
     from io_pipeline.evaluation.results import Findings
 
@@ -50,28 +52,27 @@ def both_classes(setting: str) -> Callable[[Lake], list[str]]:
     return campaigns
 
 
-def find_leaks(inputs: Inputs, sides: dict[str, list[str]]) -> list["Leak"]:
-    """`sides` names two sets of campaigns."""
-    from io_pipeline.evaluation.leakage import Leak, audit
+def audit_rows(inputs: Inputs, campaigns: list[str]) -> tuple["pd.DataFrame", "pd.DataFrame"]:
+    """The counts that say how each account was collected, and the posts by month."""
 
-    campaigns = [name for names in sides.values() for name in names]
-
-    def compare(target: Path) -> Facts:
+    def count(target: Path) -> Facts:
         with open_posts(inputs, campaigns) as database:
             attach_memberships(inputs, database, campaigns)
-            leaks = audit(database.frame("audit/accounts"), database.frame("audit/months"), sides)
-        return {"leaks": [asdict(leak) for leak in leaks]}
+            database.write("audit/months", target.with_stem("months"))
+            return {"rows": database.write("audit/accounts", target)}
 
     data = [inputs.version(read.table, campaigns) for read in together()]
     order = by_first_exposure(inputs.campaigns[name] for name in campaigns)
-    memo = inputs.memo(["audit", sides, data, order], compare, campaigns)
-    return [Leak(**fields) for fields in memo.facts["leaks"]]
+    memo = inputs.memo(["audit", data, order], count, campaigns)
+    return memo.read(), memo.read("months")
 
 
 def audit_classes(inputs: Inputs, campaigns: list[str]) -> list["Leak"]:
+    from io_pipeline.evaluation.leakage import audit
+
     io = inputs.with_role("io", campaigns)
     controls = inputs.with_role("control", campaigns)
-    return find_leaks(inputs, {"the IO campaigns": io, "the controls": controls})
+    return audit(*audit_rows(inputs, [*io, *controls]), {"the IO campaigns": io, "the controls": controls})
 
 
 def with_audit(findings: "Findings", leaks: list["Leak"]) -> "Findings":

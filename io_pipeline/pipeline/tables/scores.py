@@ -1,28 +1,21 @@
-"""The scores that users read, and their summary in MLflow."""
+"""The scores that users read, with cluster ids that last, and what changed since the scoring of earlier data."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from io_pipeline.lake.cells import Facts, write_frame
+from io_pipeline.lake.cells import Cell, Facts, write_frame
+from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
-from io_pipeline.pipeline.declaration import BY_COLLECTION, Key, Read, study, table
+from io_pipeline.pipeline.declaration import BY_COLLECTION, Key, Read, table
 from io_pipeline.pipeline.inputs import Inputs
-from io_pipeline.pipeline.tables.dumps import profiles
-from io_pipeline.pipeline.tables.labels import with_audit
-from io_pipeline.pipeline.tables.ranking import BY_COORDINATION, FUSED, ranked_accounts
+from io_pipeline.pipeline.tables.dumps import posts, profiles
+from io_pipeline.pipeline.tables.ranking import ranked_accounts
 from io_pipeline.pipeline.tables.shares import account_activity
-from io_pipeline.pipeline.tables.together import attach_memberships
-from io_pipeline.pipeline.tables.traces import collections, paired_shares
+from io_pipeline.pipeline.tables.ties import account_ties
+from io_pipeline.pipeline.tables.together import attach_memberships, collections
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from io_pipeline.evaluation.results import Findings
-    from io_pipeline.tracking.runs import Recorder
-
-CAUTION = "A score is a lead for review, not proof."
-NOT_ATTRIBUTION = "Without labels, a score measures coordination, not attribution: it says nothing of who acts, or why."
-_SUMMARY = ["collection", "platform", "method", "accounts", "flagged", "by chance", "withheld", "clusters"]
 
 
 def _labelled(lake: Lake, key: Key) -> list[str]:
@@ -32,70 +25,66 @@ def _labelled(lake: Lake, key: Key) -> list[str]:
 @table(
     BY_COLLECTION,
     "scores",
-    inputs=[ranked_accounts, Read(account_activity, _labelled), Read(profiles, _labelled)],
+    inputs=[
+        ranked_accounts,
+        account_ties,
+        posts,
+        profiles,
+        Read(account_activity, _labelled),
+        Read(profiles, _labelled),
+    ],
     campaigns=collections,
     uses_labels=True,
     is_view=True,
 )
 def account_scores(inputs: Inputs, target: Path) -> Facts:
-    """One row per account of an unlabelled campaign: its rank, flag, cluster and reasons, and whether it is already known."""
-    ranked = inputs.cell(ranked_accounts).read()
-    roles = {name: campaign.role for name, campaign in inputs.campaigns.items() if name not in inputs.names}
-    with inputs.connect() as database:
-        schema = database.schema("account_scores")
-        attach_memberships(inputs, database, list(roles))
-        known = database.connection.table("memberships").df()
-    if ranked.empty:
-        return write_frame(schema.empty_table().to_pandas(), target, schema)
-    known_as = known[["platform", "account_id"]].assign(known_as=known["campaign"].map(roles)).astype("str")
-    return write_frame(ranked.merge(known_as, how="left"), target, schema)
-
-
-@study(
-    "scores",
-    inputs=[account_scores, ranked_accounts, paired_shares],
-    settings=["scores.false_positive_rate", "scores.false_discovery_rate"],
-    campaigns=collections,
-)
-def scores_study(inputs: Inputs, recorder: "Recorder") -> "Findings":
-    """How many accounts of each collection are flagged and, with labels, how well each signal does on held-out accounts."""
+    """One row per account of an unlabelled campaign: its rank, flag, cluster, reasons and verdict, and whether it is already known."""
     import pandas as pd
 
-    from io_pipeline.evaluation.leakage import Leak
-    from io_pipeline.evaluation.results import Findings, Trial
+    from io_pipeline.scoring.review.history import SNAPSHOT, changes_between, lasting_ids
 
-    rankings = [cell.facts for cell in inputs.cells(ranked_accounts)]
-    recorder.record(Trial(**fields) for facts in rankings for fields in facts["trials"])
-    rows = [row for cell in inputs.cells(account_scores) for row in _summary_rows(inputs, cell.read())]
-    summary = pd.DataFrame(rows, columns=_SUMMARY)
-    notes = [note for facts in rankings for note in facts["notes"]]
-    if BY_COORDINATION in set(summary["method"]):
-        notes.append(NOT_ATTRIBUTION)
-    notes.append(f"{CAUTION} See io-pipeline report, and io-pipeline explain ACCOUNT.")
-    leaks = [Leak(**fields) for facts in rankings for fields in facts["leaks"]]
-    findings = Findings(tables={"flags": summary}, summary=summary, notes=list(dict.fromkeys(notes)))
-    return with_audit(findings, list(dict.fromkeys(leaks)))
+    [name] = inputs.names
+    roles = {one: campaign.role for one, campaign in inputs.campaigns.items() if one != name}
+    with inputs.connect() as database:
+        schemas = {one: database.schema(one) for one in ("account_scores", "overt_clusters", "score_changes")}
+        attach_memberships(inputs, database, list(roles))
+        known = database.connection.table("memberships").df()
+    nothing = schemas["account_scores"].empty_table().to_pandas()
+    ranked = inputs.cell(ranked_accounts).read()
+    known_as = known[["platform", "account_id"]].assign(known_as=known["campaign"].map(roles)).astype("str")
+    scores = ranked.merge(known_as, how="left") if len(ranked) else nothing
 
-
-def _summary_rows(inputs: Inputs, scores: "pd.DataFrame") -> list[list[Any]]:
-    settings = inputs.settings.scores
-    rows = []
-    for (name, platform, method), part in scores.groupby(["campaign", "platform", "method"]):
-        flagged = part["flagged"].sum()
-        judged = part["withheld"].isna().sum()
-        by_chance = (
-            settings.false_positive_rate * judged if method == FUSED else settings.false_discovery_rate * flagged
+    last = inputs.last_built()
+    latest = last.read() if last else nothing
+    highest_id = (
+        last.facts.get("highest_cluster", int(latest["cluster"].fillna(0).to_numpy().max(initial=0))) if last else 0
+    )
+    ids = lasting_ids(scores, latest, highest_id)
+    scores["cluster"] = scores["cluster"].map(ids).astype("Int64")
+    if len(scores):
+        overt = inputs.cell(account_ties).read("overt_clusters")
+        write_frame(
+            overt.assign(cluster=overt["cluster"].map(ids)),
+            target.with_stem("overt_clusters"),
+            schemas["overt_clusters"],
         )
-        rows.append(
-            [
-                name,
-                platform,
-                method,
-                len(part),
-                flagged,
-                f"{by_chance:.1f}",
-                len(part) - judged,
-                part["cluster"].nunique(),
-            ]
-        )
-    return rows
+
+    data = fingerprint(inputs.version(posts), inputs.version(profiles, [name]))
+    changes = pd.Series(dtype=int)
+    if (baseline := _baseline(last, data)) is not None:
+        write_frame(baseline[SNAPSHOT], target.with_stem("baseline"))
+        changed = changes_between(scores, baseline).assign(campaign=name)
+        write_frame(changed, target.with_stem("score_changes"), schemas["score_changes"])
+        changes = changed["change"].value_counts().sort_index()
+    return write_frame(scores, target, schemas["account_scores"]) | {
+        "data": data,
+        "highest_cluster": max([highest_id, *ids.values()]),
+        "changes": None if baseline is None else changes.to_dict(),
+    }
+
+
+def _baseline(last: Cell | None, data: str) -> "pd.DataFrame | None":
+    """The last scoring of other data. Scoring the same data again, after a verdict or a setting, keeps it."""
+    if last and last.facts.get("data", data) != data:
+        return last.read()
+    return last.read("baseline") if last and last.path.with_stem("baseline").exists() else None

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from io_pipeline.errors import CannotRun, UserError
-from io_pipeline.ingest.paths import is_paperwork
 from io_pipeline.lake.cells import Facts, write_frame
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.sentence_cache import cached_results
@@ -14,7 +13,8 @@ from io_pipeline.pipeline.declaration import WHOLE, Key, table
 from io_pipeline.pipeline.inputs import Inputs
 from io_pipeline.pipeline.tables.labels import both_classes
 from io_pipeline.pipeline.tables.together import attach_memberships, open_posts, together
-from io_pipeline.settings import TextSettings, setting_names, split_label
+from io_pipeline.pipeline.tables.writer_groups import group_files, reference_groups
+from io_pipeline.settings import TextSettings, setting_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,20 +42,6 @@ def with_groups(lake: Lake, key: Key) -> list[str]:
     return [*key.campaigns, *groups]
 
 
-def _group_files(lake: Lake) -> dict[str, Path]:
-    files: dict[str, Path] = {}
-    for label, name in map(split_label, lake.settings.text.groups):
-        path = lake.home.root / Path(name).expanduser()
-        if not path.exists():
-            raise UserError(f"text.groups names {path}, which does not exist.")
-        inside = [file for file in sorted(path.glob("*")) if file.is_file() and not is_paperwork(Path(file.name))]
-        named = [(file.stem, file) for file in inside] if path.is_dir() else [(label or path.stem, path)]
-        for group, file in named:
-            if files.setdefault(group, file) != file or group in lake.settings.text.group_campaigns:
-                raise UserError(f"Two groups are named {group}. Rename one with NAME=PATH in text.groups.")
-    return files
-
-
 def _model(lake: Lake, name: str) -> list[Any]:
     """A folder in the working folder or the home, and then its files. Or else just a name to download."""
     folders = (base / Path(name).expanduser() for base in (Path.cwd(), lake.home.root))
@@ -66,7 +52,7 @@ def _model(lake: Lake, name: str) -> list[Any]:
 def text_files(lake: Lake, key: Key) -> dict[str, Any]:
     settings = lake.settings.text
     return {
-        "groups": _group_files(lake),
+        "groups": group_files(lake),
         "encoder": _model(lake, settings.encoder),
         "entity_model": _model(lake, settings.entity_model),
     }
@@ -83,21 +69,6 @@ def open_encoder(inputs: Inputs) -> "Encoder":
 
     settings = inputs.settings.text
     return Encoder(str(inputs.outside["encoder"][0]), settings.max_tokens, _device(settings))
-
-
-def reference_groups(inputs: Inputs) -> list[str]:
-    """Those that the audit compares the others with."""
-    settings = inputs.settings.text
-    groups = [*inputs.outside["groups"], *settings.group_campaigns]
-    for setting in ("reference_groups", "second_language_groups"):
-        if unknown := set(getattr(settings, setting)) - set(groups):
-            raise UserError(
-                f"text.{setting} names {min(unknown)}, which is no group (groups: {', '.join(groups) or 'none'})."
-            )
-    reference = settings.reference_groups or [name for name in groups if name not in settings.second_language_groups]
-    if groups and not reference:
-        raise UserError("The audit needs a group to compare with. Name one in text.reference_groups.")
-    return reference
 
 
 def _sampled(inputs: Inputs, campaigns: list[str], posts: int) -> "pd.DataFrame":

@@ -10,13 +10,13 @@ from io_pipeline.pipeline.tables.labels import audit_classes, with_audit
 from io_pipeline.pipeline.tables.sentences import (
     masked_sentences,
     open_encoder,
-    reference_groups,
     sentence_vectors,
     text_campaigns,
     text_files,
     with_groups,
 )
 from io_pipeline.pipeline.tables.together import together
+from io_pipeline.pipeline.tables.writer_groups import reference_groups
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,8 @@ from pathlib import Path
 from io_pipeline.lake.cells import Facts, write_frame
 from io_pipeline.pipeline.declaration import BY_COLLECTION, table
 from io_pipeline.pipeline.inputs import Inputs
-from io_pipeline.pipeline.tables.traces import account_traces, collections, load_collection
+from io_pipeline.pipeline.tables.together import collections
+from io_pipeline.pipeline.tables.traces import account_traces, load_collection
 
 
 @table(
@@ -15,6 +16,7 @@ def account_ties(inputs: Inputs, target: Path) -> Facts:
     """One row per pair of a collection's accounts that act together far more than independent people do."""
     import pandas as pd
 
+    from io_pipeline.scoring.blind_spots import blind_spots
     from io_pipeline.scoring.coordination import judge
 
     [name] = inputs.names
@@ -35,4 +37,10 @@ def account_ties(inputs: Inputs, target: Path) -> Facts:
         ties[f"platform_{side}"] = nodes["platform"].to_numpy()[ties[end]]
         ties[f"account_{side}"] = nodes["account_id"].to_numpy()[ties[end]]
     notes = [f"{name}: {note}" for note in found.notes]
-    return {**write_frame(ties, target, schemas["account_ties"]), "accounts": len(nodes), "notes": notes}
+    unseen = [f"{name}: nobody is flagged. These would have gone unseen: {'; '.join(blind_spots(collection))}."]
+    return {
+        **write_frame(ties, target, schemas["account_ties"]),
+        "accounts": len(nodes),
+        "notes": notes,
+        "unseen": unseen,
+    }

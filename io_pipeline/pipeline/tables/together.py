@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from io_pipeline.errors import CannotRun
 from io_pipeline.lake.campaigns import by_first_exposure
 from io_pipeline.lake.database import Database
+from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import define_posts
 from io_pipeline.pipeline.declaration import Read, Table
 from io_pipeline.pipeline.inputs import Inputs
@@ -21,6 +23,13 @@ Recount = Callable[[Inputs, Database], "pa.Table"]
 def together(*others: Table, **cells: Any) -> list[Read]:
     """The inputs that this module's functions read, and any others, all of the same campaigns and months."""
     return [Read(table, **cells) for table in (posts, profiles, url_shares, account_activity, *others)]
+
+
+def collections(lake: Lake) -> list[str]:
+    names = [name for name, campaign in lake.campaigns.items() if campaign.role == "unlabelled"]
+    if not names:
+        raise CannotRun("it has no unlabelled campaign. Add one: io-pipeline add NAME PATH --role unlabelled")
+    return names
 
 
 def months_of(inputs: Inputs, campaigns: Sequence[str]) -> list[str]:

@@ -1,18 +1,15 @@
 """What a collection's accounts could have in common, as the frames that the detector takes."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from io_pipeline.errors import CannotRun
 from io_pipeline.lake.cells import Cell, Facts
 from io_pipeline.lake.database import Database
-from io_pipeline.lake.lake import Lake
 from io_pipeline.pipeline.declaration import BY_COLLECTION, table
 from io_pipeline.pipeline.inputs import Inputs
 from io_pipeline.pipeline.tables.dumps import posts, profiles
 from io_pipeline.pipeline.tables.shares import url_shares
-from io_pipeline.pipeline.tables.together import open_posts
+from io_pipeline.pipeline.tables.together import collections, open_posts
 from io_pipeline.scoring.traces import TRACES
 from io_pipeline.settings import Settings
 
@@ -22,13 +19,6 @@ if TYPE_CHECKING:
 TRACE_SETTINGS = ["scores.kinds", "scores.fast_repost_seconds", "scores.min_hashtags", "coordination.exclude_urls"]
 # About three words. A shorter text is no template, and has too few runs of letters to compare.
 _MIN_LETTERS = 16
-
-
-def collections(lake: Lake) -> list[str]:
-    names = [name for name, campaign in lake.campaigns.items() if campaign.role == "unlabelled"]
-    if not names:
-        raise CannotRun("it has no unlabelled campaign. Add one: io-pipeline add NAME PATH --role unlabelled")
-    return names
 
 
 def _define_keys(database: Database, query: str, alias: str) -> None:
@@ -44,7 +34,7 @@ def _define_keys(database: Database, query: str, alias: str) -> None:
     database.register(alias, rows.append_column("text_key", pa.array(text_keys(signatures[is_long]))))
 
 
-def write_traces(database: Database, settings: Settings, kinds: Sequence[str], target: Path) -> Facts:
+def write_traces(database: Database, settings: Settings, target: Path) -> Facts:
     """From the views `posts`, `url_shares` and `profiles`. The accounts and the posts are written beside `target`."""
     database.bind(
         excluded_urls=settings.coordination.exclude_urls,
@@ -58,7 +48,7 @@ def write_traces(database: Database, settings: Settings, kinds: Sequence[str], t
     _define_keys(database, "scores/descriptions", "description_keys")
     database.table("scores/no_acts", "acts")
     for number, trace in enumerate(TRACES, 1):
-        if trace.name in kinds:
+        if trace.name in settings.scores.kinds:
             database.view(f"traces/{trace.name}", "trace_rows")
             database.run("scores/add_trace", number=number)
     accounts = database.write("scores/traced_accounts", target.with_stem("accounts"))
@@ -66,10 +56,10 @@ def write_traces(database: Database, settings: Settings, kinds: Sequence[str], t
     return {"rows": database.write("scores/traces", target), "accounts": accounts}
 
 
-def trace_campaigns(inputs: Inputs, campaigns: list[str], kinds: Sequence[str], target: Path) -> Facts:
+def trace_campaigns(inputs: Inputs, campaigns: list[str], target: Path) -> Facts:
     with open_posts(inputs, campaigns) as database:
         database.attach("profiles", inputs.files(profiles, campaigns))
-        return write_traces(database, inputs.settings, kinds, target)
+        return write_traces(database, inputs.settings, target)
 
 
 def load_collection(cell: Cell) -> "Collection":
@@ -91,7 +81,7 @@ def load_collection(cell: Cell) -> "Collection":
 @table(BY_COLLECTION, "scores", inputs=[posts, url_shares, profiles], settings=TRACE_SETTINGS, campaigns=collections)
 def account_traces(inputs: Inputs, target: Path) -> Facts:
     """One row per thing that an account of an unlabelled campaign could have in common with others: a link, a text, an hour."""
-    return trace_campaigns(inputs, inputs.names, inputs.settings.scores.kinds, target)
+    return trace_campaigns(inputs, inputs.names, target)
 
 
 @table(BY_COLLECTION, "scores", inputs=[account_traces], campaigns=collections)

@@ -53,21 +53,21 @@ class FeatureBuilder:
     def fit(self, data: EncodedGraph, train: Part) -> Self:
         self.censor.fit(data.graph.domain_counts[train.nodes], data.graph.domains, train.labels)
         self.groups, self.names = ["domains"] * len(self.censor.names), self.censor.names
-        self._scales = {}
+        self.scales = {}
         for name in self.encodings:
             values = _unscaled(name, data)[train.nodes]
             spread = values.std(axis=0)
             if name in GRAPH_BOUND:
                 # One scale for all coordinates, as those that hardly vary in training are noise there.
                 spread[:] = np.sqrt(np.mean(spread**2))
-            self._scales[name] = values.mean(axis=0), np.where(spread > 1e-9, spread, np.inf)
+            self.scales[name] = values.mean(axis=0), np.where(spread > 1e-9, spread, np.inf)
             self.groups += [name] * values.shape[1]
             self.names += NETWORK_FEATURES if name == "network" else [f"{name}_{i + 1}" for i in range(values.shape[1])]
         return self
 
     def transform(self, data: EncodedGraph) -> Features:
         domains = self.censor.transform(data.graph.domain_counts, data.graph.domains).log1p().astype(np.float32)
-        blocks = [(_unscaled(name, data) - mean) / spread for name, (mean, spread) in self._scales.items()]
+        blocks = [(_unscaled(name, data) - mean) / spread for name, (mean, spread) in self.scales.items()]
         encodings = np.hstack([np.zeros((len(data.graph), 0)), *blocks]).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
         return Features(domains, encodings.astype(np.float32))
 

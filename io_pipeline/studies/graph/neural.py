@@ -76,6 +76,12 @@ class NeuralModel:
         self.parameters = {"epochs": epoch, "best_epoch": best_epoch, "converged": has_converged, "device": device.type}
         return self
 
+    def restore(self, weights: dict[str, np.ndarray], width: int, bins: int) -> Self:
+        """In place of a fit, from the entries of a fitted network's `state_dict`."""
+        self.network = Network(self.name, width, bins, self.settings).eval()
+        self.network.load_state_dict({name: torch.from_numpy(values) for name, values in weights.items()})
+        return self
+
     def scores(self, features: Features, graph: AccountGraph, nodes: np.ndarray) -> np.ndarray:
         (logits,) = self._logits_of(features, graph, torch.device("cpu"), nodes)
         with torch.no_grad():

@@ -1,0 +1,1 @@
+"""Scores by resemblance to labelled campaigns: signals, their fusion, its threshold and its audits."""
