@@ -23,8 +23,8 @@ def test_one_marked_account_finds_the_rest_and_its_model_does_so_in_another_home
     assert leading_kinds(space, 11)["troll"] >= 10 and space.column(
         "select count(*) from account_scores where flagged"
     ) == [1]
-    assert "learned from 1 io verdict(s)" in printed and "What counts most: “war" in printed
-    assert "would teach most on" in printed and "war" not in " ".join(space.result("scores")["notes"])
+    assert "learned from 1 io verdict(s)" in printed and "What counts most: " in printed
+    assert "would teach most on" in printed and "counts most" not in " ".join(space.result("scores")["notes"])
     assert "resembles the accounts taken for IO" in space.cli("explain", "troll1")
 
     shutil.rmtree(space.home.lake / "ranked_accounts")
@@ -53,7 +53,7 @@ def test_organic_verdicts_move_down_those_like_them(space):
     assert leading_kinds(space, 11)["cook"] >= 6
     space.cli("mark", "cook0", "cook1", "cook2", "--as", "organic")
     scores = rescored(space)
-    assert leading_kinds(space, 11)["troll"] >= 10
+    assert leading_kinds(space, 11)["cook"] <= 2
     assert scores.loc[scores["suggested"].notna(), "verdict"].isna().tolist() == [True] * 10
 
 

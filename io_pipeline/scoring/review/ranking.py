@@ -19,7 +19,7 @@ _GRADE_WEIGHT = 4
 # A grade is kept off 0 and 1, where its log odds are infinite.
 _MARGIN = 1e-3
 # The weight of the grade in choosing presumed members, beside their likeness to the marked.
-_COORDINATION_PRIOR = 0.4
+_COORDINATION_PRIOR = 1
 # An account that is this many deviations more like the marked than the mean is has a score of one half.
 _EVEN_LIKENESS = 2
 _LOG_ODDS_PER_DEVIATION = 2
@@ -61,8 +61,7 @@ def rank(accounts: pd.DataFrame, terms: Terms, known: Terms | None, given: Lesso
         effect = describe_change(accounts, before, scores, lesson.likeness, terms)
         accounts = accounts.assign(reasons=with_likeness(accounts["reasons"], lesson.likeness, terms, deviations))
     accounts = _overruled(accounts.assign(score=scores))
-    is_open = accounts["verdict"].isna() & (accounts["posts"] > 0)
-    suggested = suggest(terms, accounts["score"].to_numpy(), is_open.to_numpy())
+    suggested = suggest(accounts, terms)
     accounts["suggested"] = pd.Series(range(1, len(suggested) + 1), suggested, "Int64")
     return Ranking(accounts, lesson, effect)
 
@@ -92,8 +91,9 @@ def _learn(
     if not len(examples.positive):
         return None
     inside = examples.positive[examples.positive < len(accounts)]
-    # One imagined example that agrees keeps a single odd one from deciding.
-    agreement = float(np.append(grades[inside], 1).mean().clip(0, 1) * accounts["is_coordinated"].any())
+    # A single example may be an odd one, so an imagined one that agrees stands beside it.
+    of_examples = grades[inside] if len(inside) > 1 else np.append(grades[inside], 1)
+    agreement = float(of_examples.mean().clip(0, 1) * accounts["is_coordinated"].any())
     counts = sparse.vstack([terms.counts, known.counts], format="csr") if known else terms.counts
     prior = prior + _COORDINATION_PRIOR * agreement * bool(len(inside)) * grades
     likeness = learn_likeness(Terms(counts, terms.names), examples, prior)
