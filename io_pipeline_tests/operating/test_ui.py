@@ -132,6 +132,10 @@ class TestWithTheSensorOff:
         home.write("new/p.csv", [{"account_id": n, "posted_at": "2019-02-10 10:00"} for n in range(7)])
         scoring = {
             "account_traces",
+            "account_terms",
+            "verdicts",
+            "labelled_scores",
+            "known_operators",
             "account_ties",
             "paired_shares",
             "ranked_accounts",
