@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 	$(foreach links,$(PIP_FIND_LINKS),--find-links "$(links)") \
 	$(if $(PIP_INDEX_URL),--default-index "$(PIP_INDEX_URL)")
 
-.PHONY: install demo test lint benchmark
+.PHONY: install demo test test-servers lint benchmark
 
 install: .venv/.installed-$(EXTRAS)
 
@@ -23,8 +23,15 @@ install: .venv/.installed-$(EXTRAS)
 demo: install
 	$(BIN)/io-pipeline demo
 
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -rs
+# These start Dagster's UI, or a cluster with Postgres, and take minutes each.
+SERVER_TESTS := io_pipeline_tests/operating/test_ui.py io_pipeline_tests/operating/test_cluster.py
+
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -rs $(TESTS)
+	$(PYTEST) $(addprefix --ignore=,$(SERVER_TESTS)) $(TESTS)
+
+test-servers: install
+	$(PYTEST) $(SERVER_TESTS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 # These take minutes. Started last, one of them would run alone while the other worker idles.
-SLOWEST_FILES = ("test_ui.py", "test_never_stale.py", "test_cluster.py", "test_faults.py")
+SLOWEST_FILES = ("test_never_stale.py", "test_faults.py", "test_scenes.py")
 
 
 def pytest_collection_modifyitems(items):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -52,6 +53,10 @@ def write_verdicts(home: Home, rows: list[Verdict]) -> None:
     write_text(path, text.getvalue())
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
 class AccountIndex:
     """Finds accounts as people name them: by id, or else by id or name in any case, with or without @ or u/."""
 
@@ -61,14 +66,14 @@ class AccountIndex:
         self._by_any_name = defaultdict(set)
         for platform, account_id, name in accounts:
             self._by_id[account_id].add((platform, account_id))
-            self._by_any_name[account_id.lower()].add((platform, account_id))
+            self._by_any_name[_folded(account_id)].add((platform, account_id))
             if isinstance(name, str):
-                self._by_any_name[name.lower().lstrip("@")].add((platform, account_id))
+                self._by_any_name[_folded(name.lstrip("@"))].add((platform, account_id))
 
     def find(self, row: Verdict) -> Account | None:
         given = row[ACCOUNT]
         bare = bare_account(given)
-        for accounts in (self._by_id.get(given), self._by_id.get(bare), self._by_any_name.get(bare.lower())):
+        for accounts in (self._by_id.get(given), self._by_id.get(bare), self._by_any_name.get(_folded(bare))):
             found = sorted(one for one in accounts or () if row["platform"].lower() in ("", one[0]))
             if len(found) > 1:
                 choices = " or ".join(f"{account_id} on {platform}" for platform, account_id in found)

@@ -29,19 +29,20 @@ _EARLY_CHANCE = 0.7
 def mark_flashes(reactions: pd.DataFrame) -> pd.DataFrame:
     """The reactions that have a time of day, with `moment`, `is_late_flash` and `is_early_flash`."""
     reactions = reactions[reactions["resolution"] <= MINUTE]
-    moments = moments_of(reactions)
-    ordered = np.sort(moments)
+    # Searching for keys that are in order is several times as fast.
+    reactions = reactions.assign(moment=moments_of(reactions)).sort_values("moment", kind="stable")
+    moments = reactions["moment"].to_numpy()
     in_moment, in_wave, in_hour = (
-        count_near(moments, ordered, window) - 1 for window in (_EARLY_SECONDS, _WAVE_SECONDS, HOUR)
+        count_near(moments, moments, window) - 1 for window in (_EARLY_SECONDS, _WAVE_SECONDS, HOUR)
     )
     is_late = np.zeros(len(reactions), bool)
     for window in _LATE_WINDOWS:
-        near = count_near(moments, ordered, window) - 1
+        near = count_near(moments, moments, window) - 1
         covered = 2 * window + reactions["resolution"].to_numpy() * (window >= MINUTE)
         surprise = binomial_surprise(near, in_hour, covered / reactions["spread"].to_numpy())
         is_late |= (near >= np.maximum(_LATE_OTHERS, in_wave / 2)) & (surprise >= _LATE_SURPRISE)
     is_early = in_moment >= np.maximum(_EARLY_OTHERS, _EARLY_SHARE * in_hour)
-    return reactions.assign(moment=moments, is_late_flash=is_late, is_early_flash=is_early & ~is_late)
+    return reactions.assign(is_late_flash=is_late, is_early_flash=is_early & ~is_late)
 
 
 def flashes(marked: pd.DataFrame) -> Signs:

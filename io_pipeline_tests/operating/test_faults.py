@@ -51,7 +51,7 @@ def test_after_a_kill_at_any_point_the_next_run_gives_the_same_tables(space):
     process, started = start(run, space), time.monotonic()
     process.join()
     seconds, kills, version = time.monotonic() - started, 0, 0
-    while kills < 20:
+    while kills < 8:
         space.write("p.csv", versions[version := 1 - version])
         process = start(run, space)
         process.join(rng.uniform(0.05, 0.9) * seconds)

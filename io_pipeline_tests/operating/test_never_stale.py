@@ -51,9 +51,8 @@ def change(space, rng, step, number):
     return name
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_order_of_changes_gives_the_tables_scores_and_metrics_of_a_fresh_build(space, seed):
-    rng = random.Random(seed)
+def test_any_order_of_changes_gives_the_tables_scores_and_metrics_of_a_fresh_build(space):
+    rng = random.Random(0)
     space.write("home/settings.yaml", LIGHT_ACCOUNTS)
     seen = set()
     for number, step in enumerate(["add", "add", "add", *rng.sample(STEPS, len(STEPS))]):

@@ -57,6 +57,18 @@ def test_organic_verdicts_move_down_those_like_them(space):
     assert scores.loc[scores["suggested"].notna(), "verdict"].isna().tolist() == [True] * 10
 
 
+def test_words_of_a_script_without_spaces_are_learned(space):
+    def in_han(posts):
+        return posts.assign(
+            text=["".join(chr(0x4E00 + ord(one)) for one in text if one != " ") for text in posts["text"]]
+        )
+
+    add(space, "c", in_han(writers("crowd", 100)), in_han(writers("troll", 12, "war")))
+    space.cli("mark", "troll0", "troll1", "troll2", "--as", "io")
+    rescored(space)
+    assert leading_kinds(space, 9)["troll"] >= 8
+
+
 @needs_real_data
 def test_five_marked_accounts_of_a_real_network(space):
     space.add("c", REAL_DATA / "stocks", role="unlabelled")

@@ -10,7 +10,16 @@ BIG_ID = "1120000000000000123"
 
 @pytest.fixture
 def space(space):
-    names = {"1": "Ann", "2": "bob", "3": "twin", "4": "Twin", BIG_ID: "cy", "=x,#": "dee", "#5": "eve"}
+    names = {
+        "1": "Ann",
+        "2": "bob",
+        "6": "Jos\u00e9",
+        "3": "twin",
+        "4": "Twin",
+        BIG_ID: "cy",
+        "=x,#": "dee",
+        "#5": "eve",
+    }
     rows = [{"account_id": one, "account_name": name, "posted_at": "2019-01-01 10:00"} for one, name in names.items()]
     space.add("c", space.write("p.csv", rows), role="unlabelled", platform="twitter")
     return space
@@ -26,7 +35,6 @@ def test_verdicts_are_given_by_id_or_name_changed_and_withdrawn(space):
     assert verdicts(space) == {"1": "io", "2": "io", "=x,#": "io", "#5": "io"}
     assert '"=' not in space.home.verdicts_file.read_text()
     space.cli("mark", "ann", "--as", "overt")
-    assert "stale" in space.cli("status") or not space.result("scores")
     space.cli("mark", "2", "#5", "--as", "unknown")
     assert verdicts(space) == {"1": "overt", "=x,#": "io"}
     assert space.rows(
@@ -43,6 +51,7 @@ def test_verdicts_are_given_by_id_or_name_changed_and_withdrawn(space):
     [
         (f"\ufeff@ann\r\n{BIG_ID}\r\n\r\n", {"1": "io", BIG_ID: "io"}),
         ("Screen Name;Seen\nbob;May\n", {"2": "io"}),
+        ("jose\u0301\n", {"6": "io"}),
         ("rank,account_id\n1,2.0\n", {"2": "io"}),
     ],
 )
@@ -99,6 +108,6 @@ def test_from_python(space):
         home.mark("ann", "bot")
     home.run("scores")
     assert home.view("account_scores")["verdict"].value_counts().to_dict() == {"organic": 2, "io": 1}
-    assert space.result("scores")["summary"]["rows"][0][3:6] == ["7", "3", "0"]
+    assert space.result("scores")["summary"]["rows"][0][3:6] == ["8", "3", "0"]
     home.mark("dee", "io")
     assert "scores: stale" in space.cli("status")

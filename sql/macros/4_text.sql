@@ -81,7 +81,6 @@ create macro is_platform_notice(text) as regexp_matches(
 
 -- Scripts without spaces give whole phrases as words. Overlapping pieces of about a word's length stand in for those.
 create macro pieces_of(word) as case
-    when strlen(word) = length(word) then [word]
     when regexp_matches(word, '[\p{Han}\p{Hiragana}\p{Katakana}]')
         then list_transform(range(1, greatest(length(word), 2)), lambda first: word[first:first + 1])
     when regexp_matches(word, '[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]')
@@ -89,4 +88,8 @@ create macro pieces_of(word) as case
     else [word]
 end;
 
-create macro word_terms(plain) as list_distinct(flatten(list_transform(words_in(plain), lambda word: pieces_of(word))));
+create macro word_terms(plain) as list_distinct(case
+    when regexp_matches(plain, '[\x{e00}-\x{10ff}\x{1780}-\x{17ff}\x{3000}-\x{9fff}]')
+        then flatten(list_transform(words_in(plain), lambda word: pieces_of(word)))
+    else words_in(plain)
+end);

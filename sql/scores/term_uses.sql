@@ -63,7 +63,9 @@ undated as (
             if(regexp_matches(plain, '^\p{Lu}'), 'a capital first', 'no capital first'),
             ', ',
             ['few', 'some', 'most'][
-                1 + round(2 * len(regexp_extract_all(plain, '(^|\s)\p{Lu}')) / len(regexp_split_to_array(plain, '\s')))::int
+                1 + round(
+                    2 * len(regexp_extract_all(plain, '(^|\s)\p{Lu}')) / len(regexp_split_to_array(plain, '\s'))
+                )::integer
             ],
             ' words capitalised',
             ', ending in ' || nullif(regexp_extract(plain, '[.?!]$'), '')
@@ -103,7 +105,11 @@ dated as (
     union all
     select node, 'day' as kind, strftime(posted_at, '%Y-%m-%d') as text, month from sampled
     union all
-    select node, 'shift' as kind, strftime(time_bucket(interval 3 hour, timed_at), '%H:00 UTC on %Y-%m-%d') as text, month
+    select
+        node,
+        'shift' as kind,
+        strftime(time_bucket(interval 3 hour, timed_at), '%H:00 UTC on %Y-%m-%d') as text,
+        month
     from sampled
     union all
     select node, 'subreddit_in_month' as kind, subreddit || ' in ' || month as text, month from sampled
@@ -115,6 +121,10 @@ select
     text,
     min(month) as month,
     count(*)::integer as uses
-from (select * from undated union all by name select * from dated)
+from (
+    select * from undated
+    union all by name
+    select * from dated
+)
 where text is not null
 group by node, kind, text
