@@ -44,6 +44,14 @@ def test_an_io_campaign_without_controls_changes_the_ranking(space, known):
     assert "learned from 3 account(s) of known" in space.lake().cell("ranked_accounts", campaign="c").facts["review"][0]
 
 
+def test_a_takedowns_list_of_users_is_enough(space):
+    add(space, "c", writers("crowd", 200), writers("troll", 12, "war"))
+    users = [{"userid": f"troll{n}", "user_screen_name": n, "account_creation_date": "2012-01-01"} for n in range(3)]
+    space.add("known", space.write("users.csv", users))
+    rescored(space)
+    assert leading_kinds(space, 12)["troll"] >= 11
+
+
 def test_organic_verdicts_move_down_those_like_them(space):
     """The marked account writes on two topics, and only one of them is the operation's."""
     both = pd.concat([writers("troll", 1, "war", seed=1), writers("troll", 1, "food", seed=2, posts=24)])

@@ -40,7 +40,7 @@ def known_operators(inputs: Inputs, target: Path) -> Facts:
     from io_pipeline.evaluation.splits import like_platforms
     from io_pipeline.scoring.labelled.cohort import rows_of
 
-    campaigns = inputs.in_precedence(name for key in inputs.keys(posts) for name in key.campaigns)
+    campaigns = inputs.with_role("io", inputs.campaigns)
     own = inputs.cell(account_terms)
     if not campaigns or inputs.cell(labelled_scores).facts["rows"] or not own.facts["accounts"]:
         no_terms = pd.DataFrame(columns=["node", "term", "uses"], dtype=int)
