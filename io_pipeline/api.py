@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from io_pipeline.commands import run
 from io_pipeline.errors import UserError
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
@@ -58,4 +57,6 @@ class OpenHome:
 
     def run(self, *targets: str) -> None:
         """As `io-pipeline run`."""
+        from io_pipeline.commands import run
+
         run.main(list(targets), [], [], self._home)

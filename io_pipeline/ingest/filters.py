@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from io_pipeline.errors import UserError
-from io_pipeline.lake.account_lists import ACCOUNT, bare_account, read_account_rows
+from io_pipeline.lake.account_lists import ACCOUNT, bare_account, read_listed_accounts
 from io_pipeline.lake.campaigns import Filters
 from io_pipeline.lake.home import Home
 
 
 def read_account_list(path: Path) -> list[str]:
     """In lower case, and without `u/` or `@`."""
-    if not (rows := read_account_rows(path)):
+    if not (rows := read_listed_accounts(path)):
         raise UserError(f"{path} lists no accounts.")
     return sorted({bare_account(row[ACCOUNT]).lower() for row in rows})
 

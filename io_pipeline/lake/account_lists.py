@@ -17,7 +17,7 @@ def bare_account(text: str) -> str:
     return re.sub(r"^(\d{1,15})\.0+$", r"\1", re.sub(r"(?i)^(/?u/|@+)", "", text))
 
 
-def read_account_rows(path: Path) -> list[dict[str, str]]:
+def read_listed_accounts(path: Path) -> list[dict[str, str]]:
     """Each row that names an account, by its columns' names. That of the accounts is called `account_id`."""
     rows = [[_FORMULA_GUARD.sub("", cell) for cell in row] for row in read_user_table(path)]
     is_table = any(any(row[1:]) for row in rows)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from io_pipeline.errors import UserError
-from io_pipeline.lake.account_lists import ACCOUNT, bare_account, read_account_rows
+from io_pipeline.lake.account_lists import ACCOUNT, bare_account, read_listed_accounts
 from io_pipeline.lake.files import write_text
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.spreadsheets import as_text
@@ -25,7 +25,7 @@ Account = tuple[str, str]
 
 def read_verdict_table(path: Path) -> list[Verdict]:
     """Each row has all of COLUMNS, and any others of the file. A cell may be empty."""
-    rows = [dict.fromkeys(COLUMNS, "") | row for row in read_account_rows(path)]
+    rows = [dict.fromkeys(COLUMNS, "") | row for row in read_listed_accounts(path)]
     for row in rows:
         row["verdict"] = row["verdict"].lower()
         if row["verdict"] not in ("", *VERDICTS):

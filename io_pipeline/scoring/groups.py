@@ -3,19 +3,13 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
-from io_pipeline.scoring.neighbours import nearest
+from io_pipeline.scoring.neighbours import components, nearest
 
 # Two cores whose traces have this cosine are parts of one group, such as a farm's batches.
 _SAME_GROUP_LIKENESS = 0.5
 _CORES_COMPARED = 5
-
-
-def _components(links: pd.DataFrame, size: int) -> np.ndarray:
-    graph = sparse.coo_array((np.ones(len(links), bool), (links["node"], links["other"])), (size, size))
-    return connected_components(graph, directed=False)[1]
 
 
 def _profiles(labels: np.ndarray, portraits: sparse.csr_array) -> sparse.csr_array:
@@ -30,10 +24,11 @@ def find_groups(is_flagged: np.ndarray, links: pd.DataFrame, portraits: sparse.c
     linked = np.union1d(links["node"], links["other"])
     if not len(linked):
         return pd.Series(np.arange(len(flagged)), flagged)
-    cores = pd.factorize(_components(links, len(is_flagged))[linked])[0]
+    cores = pd.factorize(components(links["node"], links["other"], len(is_flagged))[linked])[0]
     profiles = _profiles(cores, portraits[linked])
     alike = nearest(profiles, _CORES_COMPARED)
-    groups = _components(alike[alike["likeness"] >= _SAME_GROUP_LIKENESS], profiles.shape[0])[cores]
+    alike = alike[alike["likeness"] >= _SAME_GROUP_LIKENESS]
+    groups = components(alike["node"], alike["other"], profiles.shape[0])[cores]
     loose = np.setdiff1d(flagged, linked)
     fits = portraits[loose] @ _profiles(groups, portraits[linked]).T
     best_fits = np.ravel(fits.argmax(axis=1)) if len(loose) else groups[:0]

@@ -9,9 +9,8 @@ import pandas as pd
 from numba import njit
 
 from io_pipeline.scoring.collection import MINUTE, Signs, duration
-from io_pipeline.scoring.neighbours import incidence, nearest, tf_idf
 from io_pipeline.scoring.reactions import SITTING_SECONDS
-from io_pipeline.scoring.ties import PARTNERS, audience_of, row_starts, signs_of_ties
+from io_pipeline.scoring.ties import audience_of, closest_pairs, row_starts, signs_of_ties
 
 # From a script to a person who goes through a list of logins.
 SCALES = np.array([1, 10, MINUTE, 5 * MINUTE])
@@ -67,8 +66,7 @@ def _candidates(nodes: np.ndarray, items: np.ndarray, seconds: np.ndarray, node_
     """The accounts that most often have the same item in the same minute, or the same few."""
     grids = [seconds // MINUTE, seconds // SCALES[-1], (seconds + SCALES[-1] // 2) // SCALES[-1]]
     slots = np.concatenate([(items.astype(np.int64) << 34) + (grid << 2) + n for n, grid in enumerate(grids)])
-    counts = incidence(np.tile(nodes, len(grids)), slots, node_count)
-    return nearest(tf_idf(counts), PARTNERS)[["node", "other"]]
+    return closest_pairs(pd.DataFrame({"node": np.tile(nodes, len(grids)), "item": slots}), node_count)
 
 
 @njit(cache=True, nogil=True)

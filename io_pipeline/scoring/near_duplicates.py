@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 from numba import njit
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+
+from io_pipeline.scoring.neighbours import components
 
 # A run is a little longer than a word, so that it holds word order and survives a changed word nearby.
 _RUN_LETTERS = 7
@@ -76,9 +76,8 @@ def text_keys(signatures: np.ndarray) -> np.ndarray:
         pairs = np.column_stack([order[:-1], order[1:]])[np.diff(keys[order]) == 0]
         agreement = (signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).mean(axis=1)
         links.append(pairs[agreement >= _MIN_AGREEMENT])
-    ends = np.concatenate(links).T
-    graph = sparse.coo_array((np.ones(ends.shape[1], bool), tuple(ends)), (len(signatures), len(signatures)))
-    count, groups = connected_components(graph, directed=False)
-    smallest = np.full(count, 2**64 - 1, np.uint64)
+    ends = np.concatenate(links)
+    groups = components(ends[:, 0], ends[:, 1], len(signatures))
+    smallest = np.full(len(signatures), 2**64 - 1, np.uint64)
     np.minimum.at(smallest, groups, own_keys)
     return smallest[groups]

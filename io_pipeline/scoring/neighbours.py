@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 from numba import njit
+from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from io_pipeline.parallel import ordered_map
 
@@ -19,6 +21,12 @@ def incidence(nodes: np.ndarray, items: np.ndarray, node_count: int) -> sparse.c
     columns, distinct = pd.factorize(items, sort=True)
     places = nodes.astype(np.int32), columns.astype(np.int32)
     return sparse.csr_array((np.ones(len(nodes), np.float32), places), (node_count, len(distinct)))
+
+
+def components(nodes: ArrayLike, others: ArrayLike, size: int) -> np.ndarray:
+    """By node: a number from 0 up, the same for all that these links join."""
+    graph = sparse.coo_array((np.ones(np.size(nodes), bool), (nodes, others)), (size, size))
+    return connected_components(graph, directed=False)[1]
 
 
 def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:

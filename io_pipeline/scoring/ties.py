@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 from numba import njit
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from io_pipeline.scoring.chance import pooled_surprise
 from io_pipeline.scoring.collection import Signs
-from io_pipeline.scoring.neighbours import incidence, nearest, tf_idf
+from io_pipeline.scoring.neighbours import components, incidence, nearest, tf_idf
 
 # Enough partners to show a team, and few enough that a crowd costs no more for each account than a handful do.
 PARTNERS = 20
@@ -62,10 +60,8 @@ def _weigh_common(
 def audience_of(shares: pd.DataFrame, node_count: int, nodes: pd.Series, in_common: ArrayLike) -> np.ndarray:
     """For each of `nodes`, a bound on the number of accounts that have so many of its items too."""
     columns, items = pd.factorize(shares["item"])
-    size = node_count + len(items)
-    graph = sparse.coo_array((np.ones(len(shares), bool), (shares["node"], node_count + columns)), (size, size))
-    components = connected_components(graph, directed=False)[1][:node_count]
-    reachable = np.bincount(components)[components] - 1
+    groups = components(shares["node"], node_count + columns, node_count + len(items))[:node_count]
+    reachable = np.bincount(groups)[groups] - 1
     encounters = np.bincount(shares["node"], shares["holders"] - 1, node_count)
     return np.minimum(encounters[nodes] / np.maximum(in_common, 1), reachable[nodes])
 

@@ -40,7 +40,6 @@ def account_ties(inputs: Inputs, target: Path) -> Facts:
     unseen = [f"{name}: nobody is flagged. These would have gone unseen: {'; '.join(blind_spots(collection))}."]
     return {
         **write_frame(ties, target, schemas["account_ties"]),
-        "accounts": len(nodes),
         "notes": notes,
         "unseen": unseen,
     }

@@ -19,7 +19,7 @@ from io_pipeline.pipeline.tables.labels import audit_rows
 from io_pipeline.pipeline.tables.shares import url_shares
 from io_pipeline.pipeline.tables.terms import terms_of_campaigns, terms_of_sentences
 from io_pipeline.pipeline.tables.together import months_of
-from io_pipeline.pipeline.tables.traces import load_collection, trace_campaigns
+from io_pipeline.pipeline.tables.traces import TRACE_SETTINGS, load_collection, trace_campaigns
 from io_pipeline.pipeline.tables.writer_groups import reference_groups
 from io_pipeline.scoring.coordination import judge
 from io_pipeline.scoring.labelled.cohort import Choices, Cohort
@@ -124,12 +124,7 @@ def _coordinated_share(inputs: Inputs, controls: list[str]) -> float:
         is_covert = found.accounts["is_coordinated"] & ~found.accounts["cluster"].isin(found.overt["cluster"])
         return {"share": float(is_covert.mean())}
 
-    options = [
-        settings.kinds,
-        settings.fast_repost_seconds,
-        settings.min_hashtags,
-        inputs.settings.coordination.exclude_urls,
-    ]
+    options = [inputs.setting(name) for name in TRACE_SETTINGS]
     step = [options, inputs.version(url_shares, controls), inputs.version(profiles, controls)]
     return inputs.memo(["coordinated", step, settings.false_discovery_rate], build, controls).facts["share"]
 
