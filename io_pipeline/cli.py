@@ -70,9 +70,11 @@ def build_parser() -> argparse.ArgumentParser:
     sql = command("sql", "query the views; CSV with a header when piped")
     sql.add_argument("query", metavar="QUERY")
     sql.add_argument("--spreadsheet", action="store_true", help="put ' before text that would open as a formula")
-    explain = command("explain", "show why an account scores as it does, or what ties two accounts")
-    explain.add_argument("account", metavar="ACCOUNT", help="an id or a name")
+    explain = command("explain", "show why an account scores as it does, what ties two, or what a cluster did")
+    explain.add_argument("account", metavar="ACCOUNT", nargs="?", help="an id or a name")
     explain.add_argument("other", metavar="OTHER", nargs="?")
+    explain.add_argument("--cluster", metavar="ID", type=int, help="in place of an account")
+    explain.add_argument("--campaign", metavar="NAME", help="the cluster's collection (default: each that has one)")
     mark = command("mark", "record a verdict on accounts of a collection, for the next scores to learn from")
     mark.add_argument("accounts", metavar="ACCOUNT", nargs="*", help="an id or a name")
     mark.add_argument(

@@ -183,6 +183,95 @@ create table account_ties (
     strength double
 );
 
+-- The reasons of the first account speak of these. They name the ones that are cited.
+create table told_ties (
+    campaign varchar,
+    platform_a varchar,
+    account_a varchar,
+    platform_b varchar,
+    account_b varchar,
+    within_seconds bigint,
+    co_shares bigint,
+    expected double,
+    strength double,
+    is_cited boolean
+);
+
+create table cluster_reasons (
+    campaign varchar,
+    cluster bigint,
+    ground varchar,
+    accounts bigint,
+    p_value double,
+    platform varchar,
+    account_id varchar,
+    reason varchar
+);
+
+create table cluster_traces (
+    campaign varchar, cluster bigint, trace varchar, accounts bigint, matches bigint, expected_matches double
+);
+
+create table cluster_content (
+    campaign varchar,
+    cluster bigint,
+    kind varchar,
+    rank bigint,
+    item varchar,
+    accounts bigint,
+    posts bigint,
+    other_accounts bigint,
+    post_id varchar,
+    text varchar
+);
+
+create table cluster_targets (
+    campaign varchar,
+    cluster bigint,
+    relation varchar,
+    rank bigint,
+    platform varchar,
+    name varchar,
+    account_id varchar,
+    is_member boolean,
+    accounts bigint,
+    reposts bigint,
+    replies bigint,
+    mentions bigint,
+    post_id varchar,
+    text varchar
+);
+
+create table cluster_acts (
+    campaign varchar,
+    cluster bigint,
+    started_at timestamp,
+    seconds bigint,
+    kind varchar,
+    accounts bigint,
+    post_id varchar,
+    text varchar,
+    url varchar
+);
+
+create table cluster_days (
+    campaign varchar, cluster bigint, day date, posts bigint, joint_acts bigint, accounts_created bigint
+);
+
+create table cluster_hours (
+    campaign varchar, cluster bigint, weekday bigint, hour bigint, posts bigint, unclustered_posts bigint
+);
+
+create table cluster_links (
+    campaign varchar,
+    cluster bigint,
+    platform varchar,
+    account_id varchar,
+    other_platform varchar,
+    other_account_id varchar,
+    things_in_common bigint
+);
+
 create table overt_clusters (campaign varchar, cluster bigint, looks_overt varchar);
 
 create table burst_cells (campaign varchar, started_at timestamp, seconds bigint, accounts bigint, post_key ubigint);

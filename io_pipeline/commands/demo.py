@@ -1,5 +1,9 @@
 """`io-pipeline demo`: simulated dumps through the real readers, with settings light enough for a laptop."""
 
+from contextlib import redirect_stdout
+from io import StringIO
+from textwrap import fill
+
 from io_pipeline.commands import report, run
 from io_pipeline.commands.summary import SIMULATED_NOTICE
 from io_pipeline.errors import UserError
@@ -7,6 +11,9 @@ from io_pipeline.ingest.paths import SIMULATED_MARKER, stored_path
 from io_pipeline.lake.campaigns import edit_registry
 from io_pipeline.lake.home import HOME_VARIABLE, Home
 from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.views import open_views
+from io_pipeline.report.briefs import read_briefs
+from io_pipeline.report.overview import what_was_found
 from io_pipeline.settings import parse_overrides
 from io_pipeline.simulate.dumps import write_dumps
 from io_pipeline.simulate.world import STANDARD, Simulation
@@ -46,9 +53,13 @@ def main(assignments: list[str]) -> None:
             for campaign in write_dumps(Simulation(), folder)
         ]
         edit_registry(home, add=campaigns, remove=names)
-    run.main([], [], [*LIGHT_PRESET, *assignments])
+    # Progress goes to standard error, and the report has the tables that `run` prints.
+    with redirect_stdout(StringIO()):
+        run.main([], [], [*LIGHT_PRESET, *assignments])
+    _print_findings(Lake(home))
     print(
         f"\n{SIMULATED_NOTICE}\n\nNext:\n"
+        "  io-pipeline explain --cluster 1        what the leading cluster did\n"
         "  io-pipeline ui        browse the assets in Dagster and compare runs in MLflow\n"
         '  io-pipeline sql "select * from metrics where is_headline"\n'
         f"  export {HOME_VARIABLE}=my-home; io-pipeline add NAME PATH --role io        your own dumps\n\n"
@@ -56,3 +67,13 @@ def main(assignments: list[str]) -> None:
         flush=True,
     )
     report.main()
+
+
+def _print_findings(lake: Lake) -> None:
+    with open_views(lake) as database:
+        scores = database.frame("report/scores")
+        briefs = read_briefs(database)
+    print()
+    for name, own in scores.groupby("campaign"):
+        print(fill(f"{name}: {what_was_found(own, briefs)}", 100))
+    print("The report has the evidence, and the studies' results on the labelled campaigns.")

@@ -84,9 +84,13 @@ class Database:
         """Of a table in schema.sql."""
         return self.connection.sql(f"from memory.main.{table}").to_arrow_table().schema
 
-    def row(self, name: str, **parameters: Any) -> dict[str, Any]:
+    def rows(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
         result = self.run(name, **parameters)
-        return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
+        columns = [column[0] for column in result.description]
+        return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+    def row(self, name: str, **parameters: Any) -> dict[str, Any]:
+        return self.rows(name, **parameters)[0]
 
     def write(
         self, name: str, target: Path, partition_by: str = "", options: str = "format parquet", **parameters: Any

@@ -8,12 +8,19 @@ from io_pipeline.lake.cells import Cell
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.lake import Lake
 
+CLUSTER_VIEWS = (
+    "cluster_reasons", "cluster_traces", "cluster_content", "cluster_targets", "cluster_acts", "cluster_days",
+    "cluster_hours", "cluster_links",
+)  # fmt: skip
 VIEWS = (
     "posts", "url_shares", "rejected_rows", "accounts", "co_url_histograms", "censored_edges", "metrics",
-    "account_scores", "account_ties", "clusters", "co_shares", "bursts", "score_changes",
+    "account_scores", "account_ties", "clusters", "co_shares", "bursts", "score_changes", *CLUSTER_VIEWS,
 )  # fmt: skip
 # Files beside a table's own, which a cell has only if it has something to say.
-_PARTS = {"burst_cells": "account_ties", "overt_clusters": "account_scores", "score_changes": "account_scores"}
+_PARTS = {
+    **dict.fromkeys(["burst_cells", "told_ties"], "account_ties"),
+    **dict.fromkeys(["overt_clusters", "score_changes", *CLUSTER_VIEWS], "account_scores"),
+}
 
 
 def define_posts(database: Database, precedence: list[str], posts: list[Path], url_shares: list[Path]) -> None:

@@ -1,5 +1,6 @@
 """The list of all tables, and the targets that they make up."""
 
+from io_pipeline.lake.views import CLUSTER_VIEWS
 from io_pipeline.pipeline.declaration import BY_CAMPAIGN, Study, Table
 from io_pipeline.pipeline.tables import (
     accounts,
@@ -33,7 +34,7 @@ STUDIES = {table.target: table for table in _ENDS if isinstance(table, Study)}
 TARGETS = {end.target: [table for table in TABLES.values() if table.target == end.target] for end in _ENDS}
 # These take long or download a model, so they run only by name.
 ON_REQUEST = ("graph_sweeps", "graph_encoding_search", "text")
-_SCORED_VIEWS = ("account_scores", "score_changes", "account_ties", "clusters", "co_shares", "bursts")
+_SCORED_VIEWS = ("account_scores", "score_changes", "account_ties", "clusters", "co_shares", "bursts", *CLUSTER_VIEWS)
 # The tables behind each view.
 BEHIND_VIEWS: dict[str, list[Table]] = {
     "posts": [dumps.posts],

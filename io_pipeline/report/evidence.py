@@ -1,7 +1,7 @@
 """The evidence behind scores: an account's reasons, its ties, and the posts behind each."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from io_pipeline.errors import UserError
 from io_pipeline.lake.database import Database
@@ -9,6 +9,7 @@ from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import open_views
 from io_pipeline.pipeline.catalog import STUDIES
 from io_pipeline.pipeline.versions import study_cell
+from io_pipeline.report.phrases import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,26 +22,47 @@ PAIR = [*ACCOUNT, "other_platform", "other_account_id"]
 class Evidence:
     # Rows of `account_scores`.
     accounts: "pd.DataFrame"
-    # Their ties, the strongest first.
+    # Their ties: first those that their reasons name, and then the strongest.
     ties: "pd.DataFrame"
     # Rows of `co_shares`, the closest first.
     co_shares: "pd.DataFrame"
     latest_posts: "pd.DataFrame"
+    # The members of their clusters with which they have most in common.
+    partners: "pd.DataFrame"
+
+
+def records(rows: "pd.DataFrame") -> list[dict[str, Any]]:
+    """With None for what is missing."""
+    return rows.astype(object).where(rows.notna(), None).to_dict("records")
+
+
+def in_time_order(co_shares: "pd.DataFrame") -> "pd.DataFrame":
+    return co_shares.iloc[co_shares[["posted_at", "other_posted_at"]].min(axis=1).argsort(kind="stable")]
+
+
+def reasons_of(account: dict[str, Any], ties: int) -> list[str]:
+    if len(account["reasons"]):
+        return list(account["reasons"])
+    if ties:
+        return [f"It has {counted(ties, 'tie')} to flagged accounts, but shows too little itself to be flagged for that."]
+    return ["No test sets it apart."]
 
 
 def gather(
-    database: Database, accounts: "pd.DataFrame", ties: int, posts: int, pairs: "pd.DataFrame | None" = None
+    database: Database, accounts: "pd.DataFrame", partners: int, posts: int, pairs: "pd.DataFrame | None" = None
 ) -> Evidence:
-    """For each account, so many ties, and so many posts behind each of them or of the given pairs."""
+    """With so many posts for each of the given pairs, or else for so many partners and all that a reason names."""
+    import pandas as pd
+
     database.register("wanted", accounts[ACCOUNT])
-    strongest = database.frame("scores/ties_of", limit=ties)
-    database.register("wanted_pairs", (strongest if pairs is None else pairs)[PAIR].astype("str"))
-    return Evidence(
-        accounts,
-        strongest,
-        database.frame("scores/posts_of_pairs", limit=posts),
-        database.frame("scores/latest_posts", limit=3),
-    )
+    ties = database.frame("scores/ties_of")
+    in_cluster = database.frame("scores/partners_of")
+    if pairs is None:
+        candidates = pd.concat([ties[PAIR], in_cluster[PAIR]]).drop_duplicates()
+        pairs = pd.concat([ties.loc[ties["is_cited"], PAIR], candidates.groupby(ACCOUNT).head(partners)])
+    database.register("wanted_pairs", pairs[PAIR].astype("str"))
+    co_shares = database.frame("scores/posts_of_pairs", limit=posts)
+    return Evidence(accounts, ties, co_shares, database.frame("scores/latest_posts", limit=3), in_cluster)
 
 
 def _find(database: Database, account: str) -> "pd.DataFrame":
@@ -56,12 +78,12 @@ def explain(lake: Lake, account: str, other: str | None = None) -> Evidence:
     with open_views(lake) as database:
         accounts = _find(database, account)
         if other is None:
-            return gather(database, accounts, ties=5, posts=3)
+            return gather(database, accounts, partners=5, posts=3)
         pairs = accounts[ACCOUNT].merge(_find(database, other)[ACCOUNT].set_axis(["campaign", *PAIR[3:]], axis=1))
         if pairs.empty:
             raise UserError(f"{account} and {other} are not in the same collection.")
-        found = gather(database, accounts, ties=2**31, posts=2**31, pairs=pairs)
-        return Evidence(accounts, found.ties.merge(pairs), found.co_shares, found.latest_posts[:0])
+        found = gather(database, accounts, partners=0, posts=2**31, pairs=pairs)
+        return Evidence(accounts, found.ties.merge(pairs), found.co_shares, found.latest_posts[:0], found.partners[:0])
 
 
 def fairness_note(lake: Lake) -> str:

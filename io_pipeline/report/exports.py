@@ -20,7 +20,7 @@ from io_pipeline.settings import describe_overrides
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def tie_network(scores: pd.DataFrame, ties: pd.DataFrame) -> nx.Graph:
+def _tie_network(scores: pd.DataFrame, ties: pd.DataFrame) -> nx.Graph:
     """The accounts that are flagged or have a tie. A node is a row number of `scores`."""
     rows = pd.MultiIndex.from_frame(scores[["campaign", "platform", "account_id"]])
     first, second = (
@@ -55,7 +55,7 @@ def write_exports(lake: Lake) -> list[Path]:
             if made_with:
                 rows = rows.project(StarExpression(), ConstantExpression(made_with).alias("made_with"))
             without_formulas(rows).write_csv(str(temporary), header=True)
-        graph = tie_network(scores, database.frame("report/ties"))
+        graph = _tie_network(scores, database.frame("report/ties"))
     graph.graph.update({"made_with": made_with} if made_with else {})
     shown = scores.loc[list(graph), ["campaign", "platform", "account_id", "score", "flagged", "cluster", "posts"]]
     shown["label"] = scores.loc[list(graph), "account_name"].fillna(shown["account_id"])

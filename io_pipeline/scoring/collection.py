@@ -79,7 +79,8 @@ class Signs:
 
     # node, reason and surprise: -log10 of the chance that an independent account would show as much.
     accounts: pd.DataFrame = field(default_factory=lambda: _no_rows(node="int64", surprise="float64", reason="str"))
-    # node and other: the accounts with which it shows that. Ties have their counts too.
+    # node and other: the accounts with which it shows that. Ties have their counts too, and `is_cited`
+    # marks the one that the reason names.
     links: pd.DataFrame = field(default_factory=lambda: _no_rows(node="int64", other="int64"))
 
 

@@ -19,22 +19,51 @@ from io_pipeline.scoring.growth import grow
 from io_pipeline.scoring.observations import Observations, observe
 from io_pipeline.scoring.overt import overt_groups
 from io_pipeline.scoring.resemblance import grade, portraits_of, without_timing
+from io_pipeline.scoring.traces import Family
 
-# Each gives None if the collection lacks what it needs.
-TESTS: dict[str, Callable[[Observations], Signs | None]] = {
-    "copies": lambda seen: repeats.copied_texts(seen.collection, seen.names),
-    "replies": lambda seen: repeats.common_replies(seen.collection, seen.names),
-    "lockstep": lambda seen: lockstep.lockstep(seen.reactions, seen.names),
-    "sources": lambda seen: sources.many_sources(seen.collection, seen.names),
-    "flashes": lambda seen: flashes.flashes(seen.timed_reactions),
-    "bots": lambda seen: automation.bot_networks(seen.bots, seen.reactions, seen.collection.size),
-    "script": lambda seen: batches.made_by_script(seen.collection),
-    "templates": lambda seen: batches.templated_batches(seen.collection),
-    "batch shift": lambda seen: shifts.batch_shifts(seen.batch_circles, seen.rhythms),
-    "interest shift": lambda seen: shifts.interest_shifts(seen.interest_circles, seen.batch_circles, seen.rhythms),
+
+@dataclass(frozen=True)
+class Test:
+    # What the accounts that it flags have done.
+    ground: str
+    # None if the collection lacks what it needs.
+    run: Callable[[Observations], Signs | None]
+
+
+TESTS = {
+    "copies": Test("posted the same texts", lambda seen: repeats.copied_texts(seen.collection, seen.names)),
+    "replies": Test("answered the same posts", lambda seen: repeats.common_replies(seen.collection, seen.names)),
+    "lockstep": Test("shared things in lockstep", lambda seen: lockstep.lockstep(seen.reactions, seen.names)),
+    "sources": Test(
+        "passed on many sources within minutes of each other",
+        lambda seen: sources.many_sources(seen.collection, seen.names),
+    ),
+    "flashes": Test("shared things in sudden bunches", lambda seen: flashes.flashes(seen.timed_reactions)),
+    "bots": Test(
+        "passed on the same things like programs",
+        lambda seen: automation.bot_networks(seen.bots, seen.reactions, seen.collection.size),
+    ),
+    "script": Test("were made minutes apart and post alike", lambda seen: batches.made_by_script(seen.collection)),
+    "templates": Test(
+        "were made together and use the same templates", lambda seen: batches.templated_batches(seen.collection)
+    ),
+    "batch shift": Test(
+        "were made together and work one shift", lambda seen: shifts.batch_shifts(seen.batch_circles, seen.rhythms)
+    ),
+    "interest shift": Test(
+        "have the same interests and work one shift",
+        lambda seen: shifts.interest_shifts(seen.interest_circles, seen.batch_circles, seen.rhythms),
+    ),
+}
+_GROUNDS_OF_MARKS = {
+    Family.SUBJECT: "were added for what they share or discuss",
+    Family.WORDING: "were added for their wording",
+    Family.PROFILE: "were added for their profiles",
+    Family.CREATION: "were added for when they were made",
+    Family.TIMING: "were added for when they post, or for never posting",
 }
 _TESTS_OF_BATCHES = ("script", "templates", "batch shift")
-_TIE_COLUMNS = ["node", "other", "within_seconds", "co_shares", "expected", "strength"]
+_TIE_COLUMNS = ["node", "other", "within_seconds", "co_shares", "expected", "strength", "is_cited"]
 # Scores are below the first if not flagged, and below the second in a group that looks overt.
 _FLAGGED_SCORE = 0.5
 _COVERT_SCORE = 0.75
@@ -50,6 +79,10 @@ class Coordination:
     accounts: pd.DataFrame
     # One row per pair: node, other, within_seconds, co_shares, expected and strength.
     ties: pd.DataFrame
+    # The same and is_cited, for each tie that a reason of its node speaks of, whether or not that is flagged.
+    told_ties: pd.DataFrame
+    # Why each flagged account is flagged: node, ground, reason, and the p_value of a test.
+    grounds: pd.DataFrame
     # cluster and looks_overt.
     overt: pd.DataFrame
     bursts: pd.DataFrame
@@ -58,7 +91,7 @@ class Coordination:
 
 def judge(collection: Collection, false_discovery_rate: float) -> Coordination:
     seen = observe(collection)
-    signs = {name: found for name, test in TESTS.items() if (found := test(seen)) is not None}
+    signs = {name: found for name, test in TESTS.items() if (found := test.run(seen)) is not None}
     findings = _findings(signs)
     surprise = findings.groupby("node")["surprise"].max().reindex(range(collection.size), fill_value=0).to_numpy()
     p_values = special.exp10(-surprise)
@@ -87,7 +120,8 @@ def judge(collection: Collection, false_discovery_rate: float) -> Coordination:
     accounts["reasons"] = _reasons(findings, joined, why_overt, burst_sizes, is_flagged)
     overt_clusters = pd.DataFrame({"cluster": numbers[overt.index].to_numpy(), "looks_overt": overt.to_numpy()})
     notes = _notes(overt_clusters, bursts)
-    return Coordination(accounts, _ties(links), overt_clusters, bursts, notes)
+    told_ties = _counted(_links(signs, findings[findings["surprise"] >= _WORTH_TELLING]))
+    return Coordination(accounts, _ties(links), told_ties, _grounds(decisive, joined), overt_clusters, bursts, notes)
 
 
 def _findings(signs: dict[str, Signs]) -> pd.DataFrame:
@@ -98,21 +132,34 @@ def _findings(signs: dict[str, Signs]) -> pd.DataFrame:
     return findings[findings["surprise"] > 0].sort_values("surprise", ascending=False, kind="stable")
 
 
-def _links(signs: dict[str, Signs], decisive: pd.DataFrame) -> pd.DataFrame:
-    """Of each test, those of the accounts that it flags."""
+def _links(signs: dict[str, Signs], findings: pd.DataFrame) -> pd.DataFrame:
+    """Of each test, those of the accounts in `findings`."""
     parts = [Signs().links]
-    for name, found in decisive.groupby("test"):
+    for name, found in findings.groupby("test"):
         links = signs[str(name)].links
         parts.append(links[links["node"].isin(found["node"])])
     return pd.concat(parts, ignore_index=True).reindex(columns=_TIE_COLUMNS)
 
 
+def _counted(links: pd.DataFrame) -> pd.DataFrame:
+    """The links that are ties, the strongest first."""
+    ties = links.dropna().sort_values("strength", ascending=False, kind="stable")
+    return ties.astype({"within_seconds": np.int64, "co_shares": np.int64, "is_cited": bool})
+
+
 def _ties(links: pd.DataFrame) -> pd.DataFrame:
     """Each pair once, with its strongest test."""
-    ties = links.dropna().sort_values("strength", ascending=False, kind="stable")
+    ties = _counted(links).drop(columns="is_cited")
     ends = np.sort(ties[["node", "other"]].to_numpy(), axis=1)
-    ties = ties.assign(node=ends[:, 0], other=ends[:, 1]).drop_duplicates(["node", "other"])
-    return ties.astype({"within_seconds": np.int64, "co_shares": np.int64})
+    return ties.assign(node=ends[:, 0], other=ends[:, 1]).drop_duplicates(["node", "other"])
+
+
+def _grounds(decisive: pd.DataFrame, joined: pd.DataFrame) -> pd.DataFrame:
+    of_tests = decisive.assign(
+        ground=decisive["test"].map(lambda name: TESTS[name].ground), p_value=special.exp10(-decisive["surprise"])
+    )
+    of_marks = joined.assign(ground=joined["family"].map(_GROUNDS_OF_MARKS))
+    return pd.concat([of_tests, of_marks])[["node", "ground", "reason", "p_value"]].astype({"ground": "str"})
 
 
 def _numbers(groups: pd.Series, overt: pd.Series, surprise: np.ndarray) -> pd.Series:

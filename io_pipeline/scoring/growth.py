@@ -19,7 +19,7 @@ _OF_ITEMS = (Family.SUBJECT, Family.WORDING, Family.PROFILE)
 
 
 def grow(seen: Observations, is_core: np.ndarray, shifts: pd.Series) -> pd.DataFrame:
-    """node and reason: the marks of each account that joins. `shifts` has the starting hour of each core that works one."""
+    """node, family and reason: the marks of each account that joins. `shifts` has the starting hour of each core with one."""
     is_member = is_core.copy()
     joined = [marks.as_marks([], Family.SUBJECT, [])]
     for _ in range(_ROUNDS if is_core.any() else 0):
@@ -33,7 +33,7 @@ def grow(seen: Observations, is_core: np.ndarray, shifts: pd.Series) -> pd.DataF
             break
         is_member[borne["node"]] = True
         joined.append(borne)
-    return pd.concat(joined)[["node", "reason"]]
+    return pd.concat(joined)[["node", "family", "reason"]]
 
 
 def _all_marks(seen: Observations, is_member: np.ndarray, shifts: pd.Series) -> pd.DataFrame:

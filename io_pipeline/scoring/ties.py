@@ -68,7 +68,7 @@ def audience_of(shares: pd.DataFrame, node_count: int, nodes: pd.Series, in_comm
 
 def signs_of_ties(ties: pd.DataFrame, names: np.ndarray, sentence: str) -> Signs:
     """`sentence` tells an account's strongest tie, as `{tie}`, with the account named `{other}`."""
-    ties = ties[ties["strength"] >= MIN_STRENGTH]
+    ties = ties[ties["strength"] >= MIN_STRENGTH].reset_index(drop=True)
     if ties.empty:
         return Signs()
     surprise = pooled_surprise(ties)
@@ -79,4 +79,5 @@ def signs_of_ties(ties: pd.DataFrame, names: np.ndarray, sentence: str) -> Signs
         for tie, more in zip(strongest.itertuples(), more_ties, strict=True)
     ]
     nodes = strongest["node"].to_numpy()
-    return Signs(pd.DataFrame({"node": nodes, "surprise": surprise[nodes].to_numpy(), "reason": reasons}), ties)
+    accounts = pd.DataFrame({"node": nodes, "surprise": surprise[nodes].to_numpy(), "reason": reasons})
+    return Signs(accounts, ties.assign(is_cited=ties.index.isin(strongest.index)))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from io_pipeline.simulate.texts import vocabulary
+from io_pipeline.simulate.words import words_without_grammar
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -28,7 +28,7 @@ _WAKING_HOURS = np.array([2, 1, 0.5, 0.3, 0.3, 0.5, 1.5, 3, 4, 5, 5, 5, 6, 5, 5,
 class Scene:
     def __init__(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
-        self._words = vocabulary()[0].to_numpy(zero_copy_only=False)
+        self._words = np.array(words_without_grammar(), object)
         self._numbers = count()
 
     def _sentence(self, words: int = 12) -> str:

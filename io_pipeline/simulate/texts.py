@@ -1,13 +1,12 @@
-"""Words for simulated posts. A text follows from its seed alone, so copies and reposts agree."""
-
-from functools import cache
-from itertools import product
+"""The texts of simulated posts. A text follows from its seed alone, so copies and reposts agree."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from io_pipeline.simulate.grammar import PART_NUMBERS, SHAPES_PER_LENGTH, shapes
+from io_pipeline.simulate.words import JARGON_NOUNS, PARTS_OF_SPEECH, TOPIC_NOUNS
 from io_pipeline.simulate.world import (
     COPY,
     DOMAINS_PER_OPERATION,
@@ -19,33 +18,15 @@ from io_pipeline.simulate.world import (
     TOPICS,
 )
 
-_COMMON = """the to a and of in is for it you that on this with we are not be they have at so what just all but my
-    about was will now can more out one like new people from time today how our there good see why who know day
-    think really want never great still here because bad love need going right back last first every thanks"""
-_BY_TOPIC = (
-    "vote senate election party mayor tax law debate campaign court policy ballot protest council minister budget",
-    "border treaty summit army trade embassy crisis refugees sanctions talks oil coast alliance aid strike envoy",
-    "match goal coach league season final team score striker playoff derby injury transfer stadium referee win",
-    "album tour song concert band single video lyrics chorus ticket festival guitar remix stage singer chart",
-    "sale deal price order shipping coupon store review gift shoes phone offer basket refund brand discount",
-    "coffee morning dinner weekend friends dog work rain movie family sleep garden school lunch train birthday",
-)
-_BY_OPERATION = (
-    "corrupt elites patriots wake truth traitors rigged outrage",
-    "resistance occupation regime justice martyrs empire solidarity oppressors",
-    "rioters stability prosperity meddling harmony lawless shameful chaos",
-    "exposed hidden agenda censored puppets globalists scandal betrayal",
-)
-_RARE_WORDS = 8000
-
-
-@cache
-def vocabulary() -> tuple[pa.Array, np.ndarray]:
-    """All words, and where each list starts: common, rare, the topics' and the operations'."""
-    syllables = [first + second for first, second in product("bdfgklmnprstvz", "aeiou")]
-    rare = ["".join(parts) for parts in product(syllables[::3], syllables[1::3], syllables[2::3])][:_RARE_WORDS]
-    lists = [_COMMON.split(), rare, *(words.split() for words in _BY_TOPIC + _BY_OPERATION)]
-    return pa.array([word for words in lists for word in words]), np.cumsum([0, *map(len, lists)])
+_WORD_LISTS = [*PARTS_OF_SPEECH.values(), *TOPIC_NOUNS, *JARGON_NOUNS]
+_WORDS = pa.array([word for words in _WORD_LISTS for word in words])
+_LIST_STARTS = np.cumsum([0, *map(len, _WORD_LISTS)])
+_FIRST_TOPIC_LIST = len(PARTS_OF_SPEECH)
+_FIRST_JARGON_LIST = _FIRST_TOPIC_LIST + len(TOPIC_NOUNS)
+# About so many words in a sentence are nouns, and only they can be jargon.
+_NOUN_SHARE = 0.2
+_TOPICAL_NOUN_SHARE = 0.7
+_TOPICAL_HASHTAG_SHARE = 0.76
 
 
 def domain_names() -> list[str]:
@@ -63,28 +44,45 @@ def _uniform(seeds: np.ndarray, salt: np.ndarray | int) -> np.ndarray:
     return (mixed >> np.uint64(11)) / 2.0**53
 
 
-def _word_lists(
+def _places(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each word of texts with these lengths: its text, and its place in it."""
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    return rows, np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]
+
+
+def _drawn(lists: np.ndarray, ranks: np.ndarray, lengths: np.ndarray) -> pa.Array:
+    """A word from each of the numbered lists, with Zipf's frequencies, gathered by text."""
+    chosen = _LIST_STARTS[lists] + ((np.diff(_LIST_STARTS)[lists] + 1) ** ranks).astype(np.int64) - 1
+    return pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths)), _WORDS.take(chosen))
+
+
+def _sentences(
     seeds: np.ndarray,
     lengths: np.ndarray,
     topics: np.ndarray,
     jargon: np.ndarray,
-    shares: np.ndarray,
+    jargon_rates: np.ndarray,
     edits: np.ndarray,
 ) -> pa.Array:
-    """`shares` has the chance of a jargon word and of a topic word. Where `edits` is not 0, one word changes."""
-    words, starts = vocabulary()
-    offsets = np.append(0, np.cumsum(lengths))
-    row = np.repeat(np.arange(len(seeds)), lengths)
-    place = np.arange(len(row)) - offsets[row]
-    word_seeds = np.where((edits[row] != 0) & (place == edits[row] % lengths[row]), edits[row], seeds[row])
-    source, rank = _uniform(word_seeds, 2 * place + 10), _uniform(word_seeds, 2 * place + 11)
-    lists = np.select(
-        [source < shares[row, 0], source > 1 - shares[row, 1], source < 0.25],
-        [2 + len(TOPICS) + jargon[row], 2 + topics[row], 1],
-        0,
-    )
-    chosen = starts[lists] + ((np.diff(starts)[lists] + 1) ** rank).astype(np.int64) - 1
-    return pa.LargeListArray.from_arrays(offsets, words.take(chosen))
+    """Where `edits` is not 0, one word is drawn anew."""
+    row, place = _places(lengths)
+    shape = (SHAPES_PER_LENGTH * _uniform(seeds, 4)).astype(np.int64)
+    parts = shapes(int(lengths.max(initial=1)))[lengths[row], shape[row], place]
+    is_edited = (edits[row] != 0) & (place == edits[row] % lengths[row])
+    word_seeds = np.where(is_edited, edits[row], seeds[row])
+    source = _uniform(word_seeds, 2 * place + 10)
+    is_noun = parts == PART_NUMBERS["noun"]
+    is_jargon = is_noun & (source < jargon_rates[row] / _NOUN_SHARE)
+    is_topical = is_noun & (source > 1 - _TOPICAL_NOUN_SHARE)
+    lists = np.select([is_jargon, is_topical], [_FIRST_JARGON_LIST + jargon[row], _FIRST_TOPIC_LIST + topics[row]], parts)
+    return pc.binary_join(_drawn(lists, _uniform(word_seeds, 2 * place + 11), lengths), " ")
+
+
+def _hashtags(seeds: np.ndarray, counts: np.ndarray, topics: np.ndarray) -> pa.Array:
+    row, place = _places(counts)
+    is_topical = _uniform(seeds[row], 2 * place + 10) > 1 - _TOPICAL_HASHTAG_SHARE
+    lists = np.where(is_topical, _FIRST_TOPIC_LIST + topics[row], PART_NUMBERS["place"])
+    return _drawn(lists, _uniform(seeds[row], 2 * place + 11), counts)
 
 
 def with_words(
@@ -93,23 +91,23 @@ def with_words(
     """Adds `words`, `hashtags` and `link`."""
     size, manner, story, topics = (len(posts), *(posts[name].to_numpy() for name in ("manner", "story", "topic")))
     authors = accounts[["jargon", "jargon_rate", "hashtag_rate"]].iloc[posts["account"]]
-    own_seeds, unedited = random.integers(1, 2**62, size), np.zeros(size, np.int64)
+    own_seeds = random.integers(1, 2**62, size)
 
     is_passed_on = np.isin(manner, [COPY, EDITED_COPY, REPOST])
     seeds = np.where(is_passed_on, story, own_seeds)
     jargon = np.where(is_passed_on, story % len(OPERATIONS), authors["jargon"])
-    shares = np.column_stack([np.where(is_passed_on, 0.03, authors["jargon_rate"]), np.full(size, 0.25)])
+    jargon_rates = np.where(is_passed_on, 0.03, authors["jargon_rate"])
     lengths = 1 + (words_per_post * (0.3 + 1.25 * _uniform(seeds, 1))).astype(np.int64)
-    words = _word_lists(seeds, lengths, topics, jargon, shares, np.where(manner == EDITED_COPY, own_seeds, 0))
+    words = _sentences(seeds, lengths, topics, jargon, jargon_rates, np.where(manner == EDITED_COPY, own_seeds, 0))
 
     is_own = manner == OWN_WORDS
     seeds = np.where(is_own, own_seeds, story) + 1
     rate = np.where(is_own, authors["hashtag_rate"], np.where(is_passed_on, 0.25, 1))
     counts = (_uniform(seeds, 2) < rate) * np.where(is_own | is_passed_on, 1 + (_uniform(seeds, 3) ** 2 * 3), 4)
-    hashtags = _word_lists(seeds, counts.astype(np.int64), topics, jargon, np.tile([0, 0.76], (size, 1)), unedited)
+    hashtags = _hashtags(seeds, counts.astype(np.int64), topics)
 
     domains = posts["domain"].to_numpy()
     hosts = pa.array(domain_names()).take(pa.array(domains, mask=domains < 0))
     links = pc.binary_join_element_wise("https:/", hosts, "story", pa.array(story % 10**12).cast(pa.string()), "/")
-    columns = {"words": pc.binary_join(words, " "), "hashtags": hashtags, "link": links, "dice": random.random(size)}
+    columns = {"words": words, "hashtags": hashtags, "link": links, "dice": random.random(size)}
     return pa.table({**{name: posts[name].to_numpy() for name in posts}, **columns})

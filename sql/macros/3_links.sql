@@ -165,3 +165,6 @@ create macro canonical_urls(links) as table (
     from query_table(links)
     where regexp_full_match(link, '[A-Za-z0-9+/=_-]{16,}') and regexp_matches(link, '\d') and link not like '/r/%'
 );
+
+-- A link's item among the traces, of which links are the first.
+create macro link_item(url) as hash(1, hash(url));

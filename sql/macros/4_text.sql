@@ -23,10 +23,12 @@ create macro with_masked_mentions(text) as case
 end;
 
 -- Some sources escape these and others do not, which would tell them apart.
-create macro plain_text(text) as with_masked_mentions(case
+create macro unescaped(text) as case
     when contains(text, '&') then replace(replace(replace(text, '&lt;', '<'), '&gt;', '>'), '&amp;', '&')
-    else coalesce(text, '')
-end);
+    else text
+end;
+
+create macro plain_text(text) as with_masked_mentions(coalesce(unescaped(text), ''));
 
 create macro without_links(text) as case
     when contains(text, '://') then regexp_replace(text, '(?i)https?://\S*', '', 'g')
@@ -79,6 +81,8 @@ create macro is_platform_notice(text) as regexp_matches(
     || 'this (tweet|post|account)( from @\S+)? (is unavailable|has been withheld|was deleted by the|violated the)\b)'
 );
 
+create macro lacks_spaces(text) as regexp_matches(text, '[\x{e00}-\x{10ff}\x{1780}-\x{17ff}\x{3000}-\x{9fff}]');
+
 -- Scripts without spaces give whole phrases as words. Overlapping pieces of about a word's length stand in for those.
 create macro pieces_of(word) as case
     when regexp_matches(word, '[\p{Han}\p{Hiragana}\p{Katakana}]')
@@ -89,7 +93,6 @@ create macro pieces_of(word) as case
 end;
 
 create macro word_terms(plain) as list_distinct(case
-    when regexp_matches(plain, '[\x{e00}-\x{10ff}\x{1780}-\x{17ff}\x{3000}-\x{9fff}]')
-        then flatten(list_transform(words_in(plain), lambda word: pieces_of(word)))
+    when lacks_spaces(plain) then flatten(list_transform(words_in(plain), lambda word: pieces_of(word)))
     else words_in(plain)
 end);

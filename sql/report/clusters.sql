@@ -1,53 +1,28 @@
--- The leading clusters of each collection, with their posts by week and the links that most of their accounts shared.
-with chosen as (
-    select * from clusters
-    qualify
-        row_number() over (partition by campaign order by looks_overt is not null, flagged_accounts desc, cluster asc)
-        <= $limit
-),
-
-members as (
-    select
-        campaign,
-        platform,
-        account_id,
-        cluster
-    from account_scores
-    semi join chosen using (campaign, cluster)
-),
-
-weeks as (
+-- One row per cluster: those that look covert first, and the most flagged accounts first among them.
+with people as (
     select
         campaign,
         cluster,
-        date_trunc('week', posted_at)::date as week,
-        count(*) as posts
-    from posts_cells
-    inner join members using (campaign, platform, account_id)
+        count(*) filter (posts > 0) as posting_accounts,
+        list({ 'platform': platform, 'account_id': account_id, 'name': coalesce(account_name, account_id) }
+            order by rank)[:$limit] as leading
+    from account_scores
+    where cluster is not null
     group by all
 ),
 
-links as (
-    select
-        campaign,
-        cluster,
-        url,
-        count(distinct account_id) as accounts
-    from url_shares_cells
-    inner join members using (campaign, platform, account_id)
-    group by campaign, cluster, url
-    qualify row_number() over (partition by campaign, cluster order by accounts desc, url asc) <= 5
+collections as (
+    select campaign, count(*) filter (posts > 0) as all_posting_accounts from account_scores
+    group by all
 )
 
 select
-    chosen.*,
-    (
-        select list((week, weeks.posts) order by week) from weeks
-        where weeks.campaign = chosen.campaign and weeks.cluster = chosen.cluster
-    ) as timeline,
-    (
-        select list((url, links.accounts) order by links.accounts desc, url asc) from links
-        where links.campaign = chosen.campaign and links.cluster = chosen.cluster
-    ) as top_links
-from chosen
-order by campaign asc, looks_overt is not null, flagged_accounts desc, cluster asc
+    clusters.*,
+    posting_accounts,
+    all_posting_accounts - posting_accounts as other_accounts,
+    people.leading
+from clusters
+inner join people using (campaign, cluster)
+inner join collections using (campaign)
+where coalesce(cluster = $cluster, true) and coalesce(campaign = $campaign, true)
+order by looks_overt is not null, flagged_accounts desc, campaign asc, cluster asc

@@ -12,7 +12,8 @@ second_shares as ( -- noqa: ST03
         using (campaign, platform, account_id)
 )
 
-select * from co_shares_between('first_shares', 'second_shares', 24 * 3600)
+select * replace (unescaped(text) as text, unescaped(other_text) as other_text)
+from co_shares_between('first_shares', 'second_shares', 24 * 3600)
 qualify
     row_number() over (
         partition by campaign, platform, account_id, other_platform, other_account_id

@@ -39,7 +39,7 @@ create temp macro co_shares_between(ones, others, most_seconds) as table (
         on
             mine.post_key = shared_link.post_key
             and mine.campaign = shared_link.campaign
-            and mine.object_key = hash(1, hash(shared_link.url))
+            and mine.object_key = link_item(shared_link.url)
     left join links on mine.post_key = links.post_key
     -- Two posts may have their link and their text in common. Filters on these columns still reach the tables.
     qualify

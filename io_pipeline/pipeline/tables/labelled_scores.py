@@ -73,7 +73,7 @@ def labelled_scores(inputs: Inputs, target: Path) -> Facts:
     """One row per account of a collection, with how far it resembles the labelled IO accounts. Empty without both classes."""
     import pandas as pd
 
-    facts: Facts = {"notes": [], "leaks": [], "trials": [], "fairness": [], "cards": {}}
+    facts: Facts = {"notes": [], "leaks": [], "trials": [], "fairness": [], "recall": [], "cards": {}}
     labelled = [name for name in inputs.campaigns if name not in inputs.names]
     # The cell has the model as it was when the scores were made.
     for file in inputs.outside["model"]:
@@ -140,7 +140,15 @@ def _apply(inputs: Inputs, package: "Package", cohort: "Cohort", side: "Side", f
     facts["fairness"] += [package.fairness["finding"]] * ("vocabulary" in scorer.fits)
     facts["cards"][platform] = package.card(settings.false_positive_rate)
     campaigns = [one["name"] for one in package.training_data]
-    for signal, figures in scorer.figures(settings.false_positive_rate).items():
+    by_signal = scorer.figures(settings.false_positive_rate)
+    recall = (
+        f"On {platform}, the score finds {by_signal['fused']['metrics']['recall_at_fixed_fpr']:.0%} of the labelled IO "
+        f"accounts that were held out from training, at {100 * settings.false_positive_rate:g}% false positives. "
+        "Expect less on an operation that is unlike them."
+    )
+    facts["recall"].append(recall)
+    facts["notes"].append(recall)
+    for signal, figures in by_signal.items():
         parameters = {"weight": figures["weight"], "tainted": left_out, "scores.campaigns": campaigns}
         metrics = {"validation": figures["metrics"]}
         where = f"{side.name} ({platform})"

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from io_pipeline.lake.cells import Cell, Facts, write_frame
 from io_pipeline.lake.files import fingerprint
 from io_pipeline.lake.lake import Lake
+from io_pipeline.lake.views import CLUSTER_VIEWS
 from io_pipeline.pipeline.declaration import BY_COLLECTION, Key, Read, table
 from io_pipeline.pipeline.inputs import Inputs
+from io_pipeline.pipeline.tables.cluster_facts import cluster_facts
 from io_pipeline.pipeline.tables.dumps import posts, profiles
 from io_pipeline.pipeline.tables.ranking import ranked_accounts
 from io_pipeline.pipeline.tables.shares import account_activity
@@ -28,6 +30,7 @@ def _labelled(lake: Lake, key: Key) -> list[str]:
     inputs=[
         ranked_accounts,
         account_ties,
+        cluster_facts,
         posts,
         profiles,
         Read(account_activity, _labelled),
@@ -46,7 +49,7 @@ def account_scores(inputs: Inputs, target: Path) -> Facts:
     [name] = inputs.names
     roles = {one: campaign.role for one, campaign in inputs.campaigns.items() if one != name}
     with inputs.connect() as database:
-        schemas = {one: database.schema(one) for one in ("account_scores", "overt_clusters", "score_changes")}
+        schemas = {one: database.schema(one) for one in ("account_scores", "overt_clusters", "score_changes", *CLUSTER_VIEWS)}
         attach_memberships(inputs, database, list(roles))
         known = database.connection.table("memberships").df()
     nothing = schemas["account_scores"].empty_table().to_pandas()
@@ -61,13 +64,9 @@ def account_scores(inputs: Inputs, target: Path) -> Facts:
     )
     ids = lasting_ids(scores, latest, highest_id)
     scores["cluster"] = scores["cluster"].map(ids).astype("Int64")
-    if len(scores):
-        overt = inputs.cell(account_ties).read("overt_clusters")
-        write_frame(
-            overt.assign(cluster=overt["cluster"].map(ids)),
-            target.with_stem("overt_clusters"),
-            schemas["overt_clusters"],
-        )
+    # They are kept in this cell, so that no fact is ever shown under the id of another scoring's cluster.
+    for part, rows in _about_clusters(inputs).items() if ids else ():
+        write_frame(rows.assign(campaign=name, cluster=rows["cluster"].map(ids)), target.with_stem(part), schemas[part])
 
     data = fingerprint(inputs.version(posts), inputs.version(profiles, [name]))
     changes = pd.Series(dtype=int)
@@ -81,6 +80,11 @@ def account_scores(inputs: Inputs, target: Path) -> Facts:
         "highest_cluster": max([highest_id, *ids.values()]),
         "changes": None if baseline is None else changes.to_dict(),
     }
+
+
+def _about_clusters(inputs: Inputs) -> dict[str, "pd.DataFrame"]:
+    facts = {view: inputs.cell(cluster_facts).read(view) for view in CLUSTER_VIEWS}
+    return facts | {"overt_clusters": inputs.cell(account_ties).read("overt_clusters")}
 
 
 def _baseline(last: Cell | None, data: str) -> "pd.DataFrame | None":

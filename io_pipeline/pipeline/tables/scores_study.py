@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 CAUTION = "A score is a lead for review, not proof."
 NOT_ATTRIBUTION = "Without labels, a score measures coordination, not attribution: it says nothing of who acts, or why."
+BY_CHANCE = (
+    "“By chance” counts the flags to expect on independent accounts or, for a fused score, on accounts like the controls. "
+    "It leaves out those that act together for innocent reasons, such as feed bots, and says nothing of who was missed."
+)
 _SUMMARY = ["collection", "platform", "method", "accounts", "marked", "flagged", "by chance", "withheld", "clusters"]
 
 
@@ -42,6 +46,7 @@ def scores_study(inputs: Inputs, recorder: "Recorder") -> "Findings":
     summary = pd.DataFrame(rows, columns=_SUMMARY)
     rankings = [cell.facts for cell in inputs.cells(ranked_accounts)]
     notes = [note for facts in [*labelled, *rankings] for note in facts["notes"]]
+    notes.append(BY_CHANCE)
     if BY_COORDINATION in set(summary["method"]):
         notes.append(NOT_ATTRIBUTION)
     notes.append(f"{CAUTION} See io-pipeline report, and io-pipeline explain ACCOUNT.")

@@ -74,4 +74,4 @@ def logits(fit: Fit, cohort: Cohort, rows: np.ndarray) -> np.ndarray:
 
 
 def reasons(fit: Fit, cohort: Cohort, rows: np.ndarray) -> list[str]:
-    return ["The sites that it shares, and its place in the co-URL graph, resemble the known operations'."] * len(rows)
+    return ["It resembles the known operations in the sites that it links to, and in whom it shares links with."] * len(rows)

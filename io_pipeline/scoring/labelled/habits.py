@@ -8,6 +8,7 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
 from io_pipeline.parallel import core_count
 from io_pipeline.scoring.labelled.cohort import Choices, Cohort, Fit
+from io_pipeline.scoring.labelled.habit_words import TOLD_HABITS, habit_in_words
 from io_pipeline.scoring.labelled.taints import AGEING
 from io_pipeline.scoring.labelled.trees import logits_of, tree_arrays, votes
 from io_pipeline.studies.accounts.features import FEATURES
@@ -74,13 +75,12 @@ def reasons(fit: Fit, cohort: Cohort, rows: np.ndarray) -> list[str]:
     """With the features on which each account is furthest from the controls towards the IO accounts."""
     names = pd.Index(fit["uses"])
     values = cohort.habits[names].to_numpy(float)[rows]
-    # A language's number is only a code.
-    oddness = _standing(values, fit["control_percentiles"]) * fit["io_standing"] * ~names.str.endswith("language")
+    oddness = _standing(values, fit["control_percentiles"]) * fit["io_standing"] * names.isin(TOLD_HABITS)
     usual = fit["control_percentiles"][len(_PERCENTILES) // 2]
     told = []
     for own, odd in zip(values, oddness, strict=True):
         details = "; ".join(
-            f"{names[column].replace('_', ' ')} is {own[column]:.4g}, against the controls' usual {usual[column]:.4g}"
+            habit_in_words(names[column], own[column], usual[column])
             for column in np.argsort(-odd, kind="stable")[:_HABITS_TOLD]
             if odd[column] > 0
         )

@@ -1,0 +1,2 @@
+-- Every account whose flag or cluster changed.
+select * from score_changes
