@@ -62,18 +62,37 @@ def month(folder, seed):
 def report(folder, seed):
     from io_pipeline.simulate.dumps import write_dumps
     from io_pipeline.simulate.world import Population, Simulation
-    from io_pipeline_tests.browser import open_browser
 
     people = (Population("people", "unlabelled", 1, {"ordinary": 0.6, "political": 0.35, "operator": 0.05}, "dusk"),)
     home = lake_of(
         folder / "many", write_dumps(Simulation(seed, 100_000, 1, 12, populations=people), folder / "dumps")
     ).home.root
-    show("scores of 100,000 accounts", command(home, "run", "scores"))
+    _time_report("100,000 accounts", home)
+
+
+def clusters(folder, seed):
+    scene = Scene(seed)
+    sizes = np.random.default_rng(seed).integers(6, 40, 500)
+    crowds = [scene.strangers(size) for size in np.diff(np.linspace(0, 100_000 - sizes.sum(), 41, dtype=int))]
+    # Each crowd has news of its own.
+    crowds = [one.assign(text=one["text"].str.replace("news.", f"news{n}.")) for n, one in enumerate(crowds)]
+    pd.concat([*crowds, *map(scene.pasting_team, sizes)]).to_csv(path := folder / "teams.csv", index=False)
+    home = lake_of(folder / "teams", {"c": {"paths": str(path), "role": "unlabelled"}}).home.root
+    _time_report("100,000 accounts with 500 teams", home)
+    show("explain --cluster", command(home, "explain", "--cluster", 1))
+
+
+def _time_report(label, home):
+    from io_pipeline_tests.browser import open_browser
+
+    show(f"scores of {label}", command(home, "run", "scores"))
     show("report", command(home, "report"))
     path = home / "reports" / "report.html"
     with open_browser() as browser:
-        seconds, _ = timed(lambda: (browser.get(path.as_uri()), browser.find_element("css selector", "tr.account")))
-    print(f"    the report has {path.stat().st_size / 1e6:.1f} MB, and opens in {seconds:.2g} s")
+        seconds, _ = timed(lambda: (browser.get(path.as_uri()), browser.get_screenshot_as_png()))
+        browser.find_element("css selector", "tr.account")
+        count = browser.execute_script("return data.clusters.length")
+    print(f"    the report has {count} clusters and {path.stat().st_size / 1e6:.1f} MB, and opens in {seconds:.2g} s")
 
 
 def toolkit(folder, seed):
@@ -91,6 +110,6 @@ def toolkit(folder, seed):
 
 
 def main(folder, seed, only=()):
-    for part in (viral, crowds, month, report, toolkit):
+    for part in (viral, crowds, month, report, clusters, toolkit):
         if part.__name__ in (only or [part.__name__]):
             part(folder, seed)

@@ -4,7 +4,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from textwrap import fill
 
-from io_pipeline.commands import report, run
+from io_pipeline.commands import run
 from io_pipeline.commands.summary import SIMULATED_NOTICE
 from io_pipeline.errors import UserError
 from io_pipeline.ingest.paths import SIMULATED_MARKER, stored_path
@@ -13,7 +13,9 @@ from io_pipeline.lake.home import HOME_VARIABLE, Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.lake.views import open_views
 from io_pipeline.report.briefs import read_briefs
+from io_pipeline.report.exports import write_exports
 from io_pipeline.report.overview import what_was_found
+from io_pipeline.report.page import write_report
 from io_pipeline.settings import parse_overrides
 from io_pipeline.simulate.dumps import write_dumps
 from io_pipeline.simulate.world import STANDARD, Simulation
@@ -35,6 +37,12 @@ LIGHT_PRESET = (
     "accounts.ablations=false",
     "tracking.log_models=false",
 )
+_NEXT_STEPS = f"""
+Next:
+  io-pipeline explain --cluster 1    what a cluster did
+  io-pipeline ui                     the assets in Dagster, and the runs in MLflow
+  {HOME_VARIABLE}=my-home io-pipeline add NAME PATH --role unlabelled    your own dumps
+"""
 
 
 def main(assignments: list[str]) -> None:
@@ -56,17 +64,10 @@ def main(assignments: list[str]) -> None:
     # Progress goes to standard error, and the report has the tables that `run` prints.
     with redirect_stdout(StringIO()):
         run.main([], [], [*LIGHT_PRESET, *assignments])
-    _print_findings(Lake(home))
-    print(
-        f"\n{SIMULATED_NOTICE}\n\nNext:\n"
-        "  io-pipeline explain --cluster 1        what the leading cluster did\n"
-        "  io-pipeline ui        browse the assets in Dagster and compare runs in MLflow\n"
-        '  io-pipeline sql "select * from metrics where is_headline"\n'
-        f"  export {HOME_VARIABLE}=my-home; io-pipeline add NAME PATH --role io        your own dumps\n\n"
-        "The report:",
-        flush=True,
-    )
-    report.main()
+    lake = Lake(home)
+    _print_findings(lake)
+    write_exports(lake)
+    print(f"{SIMULATED_NOTICE}\n{_NEXT_STEPS}\nThe report:\n{write_report(lake)}")
 
 
 def _print_findings(lake: Lake) -> None:

@@ -75,7 +75,9 @@ def _pair_of(row: Row) -> tuple[str, ...]:
 def _print_pairs(ties: list[Row], shares: list[Row]) -> None:
     """Every tie has a line, and those that were asked for have posts."""
     counts = {
-        _pair_of(tie): f"{tie['co_shares']:,} within {tie['within_seconds']:,} s, where chance gives {about(tie['expected'])}"
+        _pair_of(
+            tie
+        ): f"{tie['co_shares']:,} within {tie['within_seconds']:,} s, where chance gives {about(tie['expected'])}"
         for tie in ties
     }
     _say()
@@ -87,7 +89,8 @@ def _print_pairs(ties: list[Row], shares: list[Row]) -> None:
 
 
 def _print_share(share: Row) -> None:
-    _say(f"  The same {share['kind']}, {abs(share['gap_seconds']):,} s apart  {share['url'] or ''}")
+    act = "Replies to the same post" if share["kind"] == "reply" else f"The same {share['kind']}"
+    _say(f"  {act}, {abs(share['gap_seconds']):,} s apart  {share['url'] or ''}")
     for side in ("other_", "") if share["gap_seconds"] < 0 else ("", "other_"):
         _say(f"    {share[side + 'account_id']}, {_post(share, side)}")
 

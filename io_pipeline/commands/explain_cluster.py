@@ -57,7 +57,8 @@ def _print_listing(brief: Brief, listing: Listing) -> None:
 def _print_times(brief: Brief) -> None:
     for column, title in _TIMELINES.items():
         if timeline := bars(brief.by_day(column)):
-            print(f"\n{title} by {timeline['unit']}, from {timeline['first']}:", *timeline["counts"])
+            strays = [f"({timeline[side]:,} {side})" for side in ("earlier", "later") if timeline[side]]
+            print(f"\n{title} by {timeline['unit']}, from {timeline['first']}:", *timeline["counts"], *strays)
     week = week_of(brief, "posts")
     if week.any():
         print("\nPosts by hour (UTC) and weekday")

@@ -70,7 +70,11 @@ def account_details(
         return numbering.rows[row["campaign"], row[PAIR[3]], row[PAIR[4]]]
 
     def post(row: Row, side: str = "") -> list[Any]:
-        return [f"{row[side + 'posted_at']:%Y-%m-%d %H:%M:%S}", numbering.post(row[side + "text"]), row[side + "post_id"]]
+        return [
+            f"{row[side + 'posted_at']:%Y-%m-%d %H:%M:%S}",
+            numbering.post(row[side + "text"]),
+            row[side + "post_id"],
+        ]
 
     details = {}
     earlier_text_bytes = numbering.text_bytes

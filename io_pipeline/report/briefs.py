@@ -35,7 +35,9 @@ class Brief:
         """The posts that two members have in common, the most first. Each pair is there once."""
         counts: dict[tuple[Member, Member], int] = {}
         for row in sorted(self.views["cluster_links"], key=lambda row: -row["things_in_common"]):
-            first, second = sorted([(row["platform"], row["account_id"]), (row["other_platform"], row["other_account_id"])])
+            first, second = sorted(
+                [(row["platform"], row["account_id"]), (row["other_platform"], row["other_account_id"])]
+            )
             counts.setdefault((first, second), row["things_in_common"])
         return counts
 

@@ -24,7 +24,8 @@ _WAVE_SHARE = 0.15
 _MIN_WAVE_ACCOUNTS = 3
 # A wave ends where a day has less than this share of its busiest one.
 _WAVE_EDGE = 0.1
-_MOST_BARS = 90
+_MOST_BARS = 160
+_DRAWN_SHARE = 0.96
 _DAYS_IN_BAR = {1: "day", 7: "week", 28: "four weeks", 91: "13 weeks", 364: "52 weeks"}
 
 
@@ -57,7 +58,8 @@ def waves(creations: Days) -> list[Wave]:
     edges = np.flatnonzero(np.diff(in_wave, prepend=False, append=False)).reshape(-1, 2).tolist()
     origin = creations[0][0]
     return [
-        Wave(origin + timedelta(start), origin + timedelta(end - 1), int(counts[start:end].sum())) for start, end in edges
+        Wave(origin + timedelta(start), origin + timedelta(end - 1), int(counts[start:end].sum()))
+        for start, end in edges
     ]
 
 
@@ -86,7 +88,18 @@ def bars(days: Days) -> dict[str, Any] | None:
     """By the shortest stretch of time that gives few enough bars to see."""
     if not days:
         return None
-    counts = _daily(days)
+    first, last = middle_span(days, _DRAWN_SHARE)
+    # A few strays would squeeze the rest into a handful of bars.
+    if (days[-1][0] - days[0][0]).days < max(_MOST_BARS, 3 * (last - first).days):
+        first, last = days[0][0], days[-1][0]
+    counts = _daily([(day, count) for day, count in days if first <= day <= last])
     width = next((width for width in _DAYS_IN_BAR if len(counts) <= width * _MOST_BARS), max(_DAYS_IN_BAR))
     sums = np.add.reduceat(counts, np.arange(0, len(counts), width))
-    return {"first": str(days[0][0]), "days": width, "unit": _DAYS_IN_BAR[width], "counts": sums.tolist()}
+    return {
+        "first": str(first),
+        "days": width,
+        "unit": _DAYS_IN_BAR[width],
+        "counts": sums.tolist(),
+        "earlier": sum(count for day, count in days if day < first),
+        "later": sum(count for day, count in days if day > last),
+    }

@@ -44,7 +44,9 @@ def reasons_of(account: dict[str, Any], ties: int) -> list[str]:
     if len(account["reasons"]):
         return list(account["reasons"])
     if ties:
-        return [f"It has {counted(ties, 'tie')} to flagged accounts, but shows too little itself to be flagged for that."]
+        return [
+            f"It has {counted(ties, 'tie')} to flagged accounts, but shows too little itself to be flagged for that."
+        ]
     return ["No test sets it apart."]
 
 

@@ -89,7 +89,9 @@ def _counts(row: Row) -> list[Cell]:
 
 def _posts(brief: Brief, room: int) -> list[list[Cell]]:
     return [
-        [name, *_counts(row), _quote(row)] for kind, name in _POST_KINDS.items() for row in brief.content(kind)[: room // 2]
+        [name, *_counts(row), _quote(row)]
+        for kind, name in _POST_KINDS.items()
+        for row in brief.content(kind)[: room // 2]
     ]
 
 
@@ -135,7 +137,7 @@ def _pairs(brief: Brief, room: int) -> list[list[Cell]]:
 
 
 _PUSHED = ("accounts", "posts", "other accounts")
-_ADDRESSED = ("account", "by accounts", "reposts", "replies and mentions", "example")
+_ADDRESSED = ("reposts", "replies and mentions", "example")
 LISTINGS = {
     "reasons": Listing(
         "Why they are grouped",
@@ -170,14 +172,14 @@ LISTINGS = {
     "amplified": Listing(
         "Whom they amplified",
         "The accounts that they reposted most. To be amplified is no sign of taking part.",
-        _ADDRESSED,
+        ("account", "reposted by", *_ADDRESSED),
         _targets("amplified"),
     ),
     "targeted": Listing(
         "Whom they targeted",
-        "The accounts that they answered or named over ten times as often as they reposted them. Read the replies: "
+        "The accounts that they answered or named over twice as often as they reposted them. Read the replies: "
         "a count cannot tell an attack from praise.",
-        _ADDRESSED,
+        ("account", "addressed by", *_ADDRESSED),
         _targets("targeted"),
     ),
     "acts": Listing(

@@ -11,8 +11,8 @@ from io_pipeline.report.briefs import Brief
 from io_pipeline.report.phrases import about, counted, listed
 
 _NOT_COUNTED = (
-    "That counts only accounts that act independently. It does not count those that really act together for innocent "
-    "reasons, such as feed bots, a newsroom or campaign volunteers. Only their posts can tell you that."
+    "That counts only accounts that act independently, and not those that act together for innocent reasons, "
+    "such as feed bots or volunteers."
 )
 
 
@@ -43,7 +43,7 @@ def _sureness(lake: Lake, name: str, scores: pd.DataFrame, study: Facts) -> str:
     rows = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"] if row[0] == name]
     expected = sum(float(row["by chance"]) for row in rows)
     # The summary has one decimal.
-    by_chance = f"about {about(expected)}" if expected >= 1 else "less than one"
+    by_chance = f"about {about(round(expected))}" if expected >= 1 else "less than one"
     sentences = []
     if rows and (scores["method"] == FUSED).any():
         sentences.append(

@@ -107,7 +107,9 @@ def write_report(lake: Lake) -> Path:
         data = _data(database, scores, briefs)
     is_fused = scores["method"] == FUSED
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
-    template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(_asset("page.html"))
+    template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(
+        _asset("page.html")
+    )
     page = template.render(
         made=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         is_simulated=is_simulated,

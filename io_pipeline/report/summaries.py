@@ -10,6 +10,8 @@ from io_pipeline.report.phrases import counted, excerpt, handle, listed
 _NAMED = 3
 _MOST_POSTS = 0.9
 _QUOTE_LENGTH = 140
+# What fewer of them posted does not describe the cluster.
+_MIN_COPYING_SHARE = 0.05
 # Fewer posts, or posts on fewer days, show no daily habit.
 _MIN_POSTS = 30
 _MIN_DAYS = 5
@@ -20,7 +22,9 @@ _OFFICE_OPENINGS = (8, 9)
 
 def _size(brief: Brief) -> str | None:
     cluster = brief.cluster
-    flagged = "all" if cluster["flagged_accounts"] == cluster["accounts"] else f"{cluster['flagged_accounts']:,} of them"
+    flagged = (
+        "all" if cluster["flagged_accounts"] == cluster["accounts"] else f"{cluster['flagged_accounts']:,} of them"
+    )
     sentence = f"It has {counted(cluster['accounts'], 'account')}, {flagged} flagged."
     if not (days := brief.by_day("posts")):
         return sentence
@@ -43,7 +47,8 @@ def _grounds(brief: Brief) -> str | None:
     if not brief.views["cluster_reasons"]:
         return "To see why they are grouped and what they did, score again: io-pipeline run scores"
     grounds = [f"{row['accounts']:,} {row['ground']}" for row in tests[:_NAMED]]
-    return f"They are grouped because {'; '.join(grounds)}." if grounds else None
+    added = " Others were added for being like those." * (len(tests) < len(brief.views["cluster_reasons"]))
+    return f"They are grouped because {'; '.join(grounds)}.{added}" if grounds else None
 
 
 def _creation(brief: Brief) -> str | None:
@@ -67,7 +72,7 @@ def _amplified(brief: Brief) -> str | None:
 
 def _targeted(brief: Brief) -> str | None:
     names = [_target(row, row["replies"] + row["mentions"]) for row in brief.targets("targeted") if row["accounts"] > 1]
-    return f"They targeted {listed(names[:_NAMED])} with replies or mentions, and hardly a repost." if names else None
+    return f"They targeted {listed(names[:_NAMED])} with replies or mentions." if names else None
 
 
 def _pushed(brief: Brief) -> str | None:
@@ -81,7 +86,8 @@ def _pushed(brief: Brief) -> str | None:
 
 
 def _copied(brief: Brief) -> str | None:
-    if not (copies := brief.content("text")):
+    copies = brief.content("text")
+    if not copies or copies[0]["accounts"] < _MIN_COPYING_SHARE * brief.cluster["posting_accounts"]:
         return None
     text = excerpt(" ".join(copies[0]["text"].split()), _QUOTE_LENGTH)
     return f"{copies[0]['accounts']:,} of them posted this, or nearly: “{text}”"

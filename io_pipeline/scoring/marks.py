@@ -64,10 +64,7 @@ def item_marks(collection: Collection, trace: Trace, is_member: np.ndarray) -> p
     marked = shares[is_mark].groupby("node")
     counts = marked.size()
     counts = counts[counts >= _MARKED_SHARE * totals[counts.index]]
-    reasons = [
-        f"It has the same {trace.things} as flagged accounts, and as few others: {count:,} of its {totals[node]:,}."
-        for node, count in counts.items()
-    ]
+    reasons = [_in_common(trace, count, totals[node]) for node, count in counts.items()]
     if trace.family == Family.PROFILE:
         return as_marks(counts.index, trace.family, reasons)
     posts = marked["post"].nunique()[counts.index].to_numpy() if "post" in shares else 1
@@ -150,3 +147,8 @@ def circle_marks(seen: Observations, shifts: pd.Series) -> pd.DataFrame:
         ]
         parts += [on_shift, as_marks(on_shift["node"], Family.SUBJECT, reasons)]
     return pd.concat(parts)
+
+
+def _in_common(trace: Trace, count: int, total: int) -> str:
+    part = f" That goes for {count:,} of its {total:,}." if total > 1 else ""
+    return f"It has the same {trace.things} as flagged accounts, which few other accounts have.{part}"

@@ -10,7 +10,7 @@ from io_pipeline.simulate.words import PARTS_OF_SPEECH
 PART_NUMBERS = {part: number for number, part in enumerate(PARTS_OF_SPEECH)}
 SHAPES_PER_LENGTH = 64
 
-_SUBJECTS = ("pronoun", "place", "determiner noun", "determiner adjective noun", "determiner place noun")
+_SUBJECTS = ("pronoun", "place", "determiner noun", "determiner adjective noun")
 _VERBS = ("verb", "adverb verb")
 _OBJECTS = ("place", "determiner noun", "determiner adjective noun", "determiner place noun")
 _ENDINGS = ("", "time", "preposition place", "preposition place time")

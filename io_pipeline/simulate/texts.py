@@ -74,7 +74,9 @@ def _sentences(
     is_noun = parts == PART_NUMBERS["noun"]
     is_jargon = is_noun & (source < jargon_rates[row] / _NOUN_SHARE)
     is_topical = is_noun & (source > 1 - _TOPICAL_NOUN_SHARE)
-    lists = np.select([is_jargon, is_topical], [_FIRST_JARGON_LIST + jargon[row], _FIRST_TOPIC_LIST + topics[row]], parts)
+    lists = np.select(
+        [is_jargon, is_topical], [_FIRST_JARGON_LIST + jargon[row], _FIRST_TOPIC_LIST + topics[row]], parts
+    )
     return pc.binary_join(_drawn(lists, _uniform(word_seeds, 2 * place + 11), lengths), " ")
 
 

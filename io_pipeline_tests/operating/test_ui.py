@@ -137,6 +137,7 @@ class TestWithTheSensorOff:
             "labelled_scores",
             "known_operators",
             "account_ties",
+            "cluster_facts",
             "paired_shares",
             "ranked_accounts",
             "account_scores",

@@ -4,10 +4,10 @@ import csv
 
 import networkx as nx
 import pytest
-from selenium.webdriver.common.by import By
 
 import io_pipeline
-from io_pipeline_tests.browser import needs_browser, open_browser
+from io_pipeline_tests.browser import needs_browser
+from io_pipeline_tests.report.reader import open_reader
 from io_pipeline_tests.workspace import Workspace
 
 TEXT = "</script><img src=x onerror=\"document.title='hacked'\"> \x1b[31m & more"
@@ -18,7 +18,7 @@ TEAM = ["=cmd|'/c calc'!A1", "<b>bold</b>", "plain"]
 def space(tmp_path_factory):
     space, start = Workspace(tmp_path_factory.mktemp("report")), 1551781237
     rows = [
-        {"account_id": name, "account_name": f"@{name}\x02", "posted_at": start + day * 40_000 + 3 * place, "text": TEXT,
+        {"account_id": name, "account_name": f"@{name}\x02\u202e", "posted_at": start + day * 40_000 + 3 * place, "text": TEXT,
          "urls": f'https://a.example/{day}"><i>x javascript:alert(1)'}
         for day in range(20)
         for place, name in enumerate(TEAM)
@@ -67,23 +67,25 @@ def test_exports_keep_text_as_text(space):
 
 
 @needs_browser
-def test_the_report_in_a_browser(space):
-    with open_browser() as browser:
-        browser.get((space.home.reports / "report.html").as_uri())
+def test_text_stays_text_on_every_page(space):
+    with open_reader() as reader:
 
-        def found(selector):
-            return browser.find_elements(By.CSS_SELECTOR, selector)
+        def check():
+            assert "hacked" not in reader.browser.title and not reader.found("b, i, u, blockquote img")
+            links = {link.get_dom_attribute("href") for link in reader.found("main a")}
+            assert all(link.startswith(("#", "https://a.example/")) for link in links)
 
-        assert {cell.text for cell in found("tr.account td:nth-child(2)")[:3]} == set(TEAM)
-        found("tr.account")[0].click()
-        assert found("blockquote")[0].get_attribute("textContent") == TEXT
-        assert browser.title == "io-pipeline report" and not found("b, i, u, blockquote img")
-        links = {link.get_attribute("href") for link in found("section a")}
-        assert links and all(link.startswith("https://a.example/") for link in links)
-        found("#accounts th")[6].click()
-        assert found("tr.account td:nth-child(7)")[0].text == "15"
-        found("button[data-cluster]")[0].click()
-        assert len(found("tr.account")) == 3
-        assert all(words in found("body")[0].text for words in ("lead for review, not proof", "unreadable time"))
-        assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
-        assert not browser.get_log("browser")
+        assert all(words in reader.open(space).text for words in ("lead for review, not proof", "unreadable time"))
+        check()
+        reader.follow("Cluster 1")
+        check()
+        reader.click("#verdict-overt")
+        reader.follow("<b>bold</b>")
+        assert reader.texts("#page h1") == ["@<b>bold</b>\x02[U+202E]"] and reader.texts("#page blockquote")[0] == TEXT
+        check()
+        saved = reader.save_verdicts(space.folder)
+        check()
+        assert reader.browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+    assert "3 account(s) as overt" in space.cli("mark", "--file", saved)
+    assert f'"\'{TEAM[0]}"' in saved.read_text()
+    space.home.verdicts_file.unlink()

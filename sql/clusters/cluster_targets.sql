@@ -1,5 +1,6 @@
 -- One row per cluster and account that it reposted, answered or named: the leading 100 of each relation.
--- It is `amplified` if they repost it too, and `targeted` if they hardly do. Neither says what they think of it.
+-- It is `targeted` if they answer or name it over twice as often as they repost it, and else `amplified`.
+-- Neither says what they think of it.
 with parents as (
     select platform, post_id as reply_to_post_id, min(account_id) as parent_account_id from posts
     where post_id in (select member_posts.reply_to_post_id from member_posts)
@@ -46,11 +47,12 @@ counted as (
         platform,
         min(name) as target_name,
         min(target_id) as target_id,
-        count(distinct node) as accounts,
         count(*) filter (act = 'repost') as reposts,
         count(*) filter (act = 'reply') as replies,
         count(*) filter (act = 'mention') as mentions,
-        if(10 * reposts >= replies + mentions, 'amplified', 'targeted') as relation,
+        if(2 * reposts >= replies + mentions, 'amplified', 'targeted') as relation,
+        count(distinct node) filter (act = 'repost') as reposters,
+        count(distinct node) filter (act != 'repost') as answerers,
         if(
             relation = 'amplified', min(post_key) filter (act = 'repost'), min(post_key) filter (act != 'repost')
         ) as post_key
@@ -77,7 +79,7 @@ select
     target_name as name,
     coalesce(target_id, inside_id) as account_id,
     people.cluster is not distinct from counted.cluster as is_member,
-    accounts,
+    if(relation = 'amplified', reposters, answerers) as accounts,
     reposts,
     replies,
     mentions,

@@ -34,7 +34,8 @@ inner join people using (platform, account_id)
 union all
 select cluster, node, post_key, 'site' as kind, domain as item from url_shares
 inner join people using (platform, account_id)
-where not is_shortened
+-- A link to the platform's own site is a quoted post or a picture.
+where not is_shortened and domain != platform || '.com'
 union all
 select cluster, node, post_key, 'hashtag' as kind, lower(unnest(hashtags)) as item from own_posts
 union all

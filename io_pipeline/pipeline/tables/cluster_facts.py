@@ -14,7 +14,7 @@ from io_pipeline.pipeline.tables.traces import account_traces, paired_shares
 from io_pipeline.scoring.traces import TRACES
 
 # With fewer accounts outside a cluster, there is nothing to compare it with.
-MIN_OTHERS = 30
+MIN_OTHERS = 20
 
 
 @table(

@@ -49,7 +49,9 @@ def account_scores(inputs: Inputs, target: Path) -> Facts:
     [name] = inputs.names
     roles = {one: campaign.role for one, campaign in inputs.campaigns.items() if one != name}
     with inputs.connect() as database:
-        schemas = {one: database.schema(one) for one in ("account_scores", "overt_clusters", "score_changes", *CLUSTER_VIEWS)}
+        schemas = {
+            one: database.schema(one) for one in ("account_scores", "overt_clusters", "score_changes", *CLUSTER_VIEWS)
+        }
         attach_memberships(inputs, database, list(roles))
         known = database.connection.table("memberships").df()
     nothing = schemas["account_scores"].empty_table().to_pandas()

@@ -10,7 +10,8 @@ function postBy(row, [time, text, postId]) {
 function pairedPosts(row, [other, kind, gapSeconds, url, own, theirs]) {
   const posts = [postBy(row, own), postBy(other, theirs)];
   const gap = gapSeconds ? `${counted(Math.abs(gapSeconds), "second")} apart` : "at the same time";
-  const heading = element("p", [element("strong", `The same ${kind}, ${gap}`), url && [": ", webLink(url)]]);
+  const act = kind === "reply" ? "Replies to the same post" : `The same ${kind}`;
+  const heading = element("p", [element("strong", `${act}, ${gap}`), url && [": ", webLink(url)]]);
   return element("article", [heading, gapSeconds < 0 ? posts.reverse() : posts], { className: "pair" });
 }
 
@@ -20,7 +21,8 @@ function tiesSection(ties) {
   const more = rows.slice(TIES_SHOWN);
   return section(
     "Its ties",
-    caption("Accounts that share the same things as it does, soon before or after, far more often than chance explains."),
+    caption("Accounts that share the same things as it does, soon before or after, far more often than chance explains. " +
+      "A row counts only the kinds of thing that its test looks at."),
     table(columns, rows.slice(0, TIES_SHOWN)),
     more.length > 0 && element("details", [element("summary", `${withCommas(more.length)} more`), table(columns, more)]),
   );

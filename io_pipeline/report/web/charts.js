@@ -17,8 +17,13 @@ function barChart(title, bars) {
     return element("div", [bar, date], { title: `${dateOf(place)}: ${withCommas(count)}` });
   });
   const peak = `${bars.days === 1 ? "on" : "from"} ${dateOf(bars.counts.indexOf(most))}`;
+  const strays = ["earlier", "later"].filter((side) => bars[side]).map((side) => `${withCommas(bars[side])} ${side}`);
   return element("figure", [
-    element("figcaption", [element("strong", `${title} by ${bars.unit}`), `. The most are ${withCommas(most)}, ${peak}.`]),
+    element("figcaption", [
+      element("strong", `${title} by ${bars.unit}`),
+      `. The most are ${withCommas(most)}, ${peak}.`,
+      strays.length > 0 && ` Not drawn: ${strays.join(" and ")}.`,
+    ]),
     element("div", columns, { className: "bars", role: "img", ariaLabel: title }),
   ]);
 }

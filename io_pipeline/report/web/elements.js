@@ -20,12 +20,32 @@ function withoutOverrides(text) {
   return text.replace(/[\u202d\u202e]/g, (mark) => `[U+${mark.codePointAt(0).toString(16).toUpperCase()}]`);
 }
 
-// In its own direction, which does not spread to what stands around it.
-const isolated = (text) => element("bdi", withoutOverrides(text).replace(/[\u2066-\u2069]/g, ""));
-const quotation = (text) => element("blockquote", withoutOverrides(text), { dir: "auto" });
-
 const RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc]";
-const FOREIGN_PART = new RegExp(`((?<=“)[^”]+|${RIGHT_TO_LEFT}(?:[^a-zA-Z“”(),;]*${RIGHT_TO_LEFT})?)`);
+// Names, links and the mark of a cut, which read from the left in any language.
+const NOT_PROSE = /((?:^RT )?@[\w+/=]+:?|https?:\/\/\S+|\[… [\d,]+ more characters\]$)/;
+
+// A browser would go by the first letter, and an Arabic repost begins with RT.
+function directionOf(text) {
+  const prose = text.split(NOT_PROSE).filter((_, place) => place % 2 === 0).join("");
+  const rightToLeft = prose.match(new RegExp(RIGHT_TO_LEFT, "g")) ?? [];
+  const letters = prose.match(/\p{L}/gu) ?? [];
+  return 2 * rightToLeft.length > letters.length ? "rtl" : "ltr";
+}
+
+// In its own direction, which does not spread to what stands around it.
+function inOwnDirection(tag, text) {
+  const dir = directionOf(text);
+  // The marks of isolation could end this element's own.
+  const shown = withoutOverrides(text).replace(/[\u2066-\u2069]/g, "");
+  if (dir === "ltr") return element(tag, shown, { dir });
+  const parts = shown.split(NOT_PROSE).map((part, place) => (place % 2 ? element("bdi", part, { dir: "ltr" }) : part));
+  return element(tag, parts, { dir });
+}
+
+const isolated = (text) => inOwnDirection("bdi", text);
+const quotation = (text) => inOwnDirection("blockquote", text);
+
+const FOREIGN_PART = new RegExp(`((?<=“)[^”]+|#?${RIGHT_TO_LEFT}(?:[^a-zA-Z“”(),;]*${RIGHT_TO_LEFT})?)`);
 
 // English with users' words in it. An Arabic name would otherwise change places with the number after it.
 function sentence(text) {
@@ -37,7 +57,7 @@ const bulleted = (sentences) => element("ul", sentences.map((one) => element("li
 // A canonical URL has no scheme, so a link is https or it is no link.
 function webLink(url) {
   if (!/^[\p{L}\p{N}_.-]+\.[\p{L}\p{N}-]+(:\d+)?([/?#]|$)/u.test(url)) return isolated(url);
-  return element("a", isolated(url), { href: `https://${url}`, rel: "noopener noreferrer", target: "_blank" });
+  return element("a", withoutOverrides(url), { dir: "ltr", href: `https://${url}`, rel: "noopener noreferrer", target: "_blank" });
 }
 
 // On a phone each row is a block, and each cell shows its column's name.

@@ -74,4 +74,6 @@ def logits(fit: Fit, cohort: Cohort, rows: np.ndarray) -> np.ndarray:
 
 
 def reasons(fit: Fit, cohort: Cohort, rows: np.ndarray) -> list[str]:
-    return ["It resembles the known operations in the sites that it links to, and in whom it shares links with."] * len(rows)
+    return ["It resembles the known operations in the sites that it links to, and in whom it shares links with."] * len(
+        rows
+    )
