@@ -38,7 +38,7 @@ def account_table(scores: pd.DataFrame) -> dict[str, Any]:
 
 def _worth_details(scores: pd.DataFrame, ties: pd.DataFrame) -> pd.DataFrame:
     """The flagged first, and by turns from each cluster, so that a large one cannot crowd the others out."""
-    is_tied = scores["account_id"].isin(pd.concat([ties["account_a"], ties["account_b"]]))
+    is_tied = scores["account_id"].isin(pd.concat([ties["account_a"], ties["account_b"]]).unique())
     is_noted = scores[["verdict", "suggested", "withheld", "cluster"]].notna().any(axis=1)
     is_leading = (~scores["flagged"]).groupby(scores["campaign"]).cumsum() <= _LEADING_UNFLAGGED
     wanted = scores[scores["flagged"] | is_tied | is_noted | is_leading]

@@ -33,7 +33,11 @@ class Evidence:
 
 def records(rows: "pd.DataFrame") -> list[dict[str, Any]]:
     """With None for what is missing."""
-    return rows.astype(object).where(rows.notna(), None).to_dict("records")
+    names = list(rows)
+    return [
+        dict(zip(names, values, strict=True))
+        for values in rows.astype(object).where(rows.notna(), None).to_numpy().tolist()
+    ]
 
 
 def in_time_order(co_shares: "pd.DataFrame") -> "pd.DataFrame":

@@ -28,7 +28,8 @@ def excerpt(text: str | None, length: int) -> str:
     """With a mark wherever something is left out."""
     if not text:
         return "(no text)"
-    return text if len(text) <= length else f"{text[:length]} [… {len(text) - length:,} more characters]"
+    cut = f"{text[:length]} [… {len(text) - length:,} more characters]"
+    return cut if len(cut) < len(text) else text
 
 
 def handle(platform: str, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from io_pipeline.report.briefs import Brief, Row
+from io_pipeline.report.briefs import Brief
 from io_pipeline.report.calendar import CITIES, WORKING_HOURS, middle_span, waves, week_of, working_shares
 from io_pipeline.report.listings import ACT_NAMES
 from io_pipeline.report.phrases import counted, excerpt, handle, listed
@@ -10,7 +10,8 @@ from io_pipeline.report.phrases import counted, excerpt, handle, listed
 _NAMED = 3
 _MOST_POSTS = 0.9
 _QUOTE_LENGTH = 140
-# What fewer of them posted does not describe the cluster.
+# Less than these does not describe a cluster.
+_MIN_TIMES_ADDRESSED = 10
 _MIN_COPYING_SHARE = 0.05
 # Fewer posts, or posts on fewer days, show no daily habit.
 _MIN_POSTS = 30
@@ -60,19 +61,24 @@ def _creation(brief: Brief) -> str | None:
     return f"Accounts were made in {counted(len(found), 'wave')}: {listed(parts)}."
 
 
-def _target(row: Row, times: int) -> str:
-    own = ", one of them" if row["is_member"] else ""
-    return f"{handle(row['platform'], row['name'])} ({counted(times, 'time')}{own})"
+def _addressed(brief: Brief, relation: str) -> list[str]:
+    names = []
+    for row in brief.targets(relation):
+        times = row["reposts"] if relation == "amplified" else row["replies"] + row["mentions"]
+        own = ", one of them" if row["is_member"] else ""
+        if row["accounts"] > 1 and times >= _MIN_TIMES_ADDRESSED:
+            names.append(f"{handle(row['platform'], row['name'])} ({times:,} times{own})")
+    return names[:_NAMED]
 
 
 def _amplified(brief: Brief) -> str | None:
-    names = [_target(row, row["reposts"]) for row in brief.targets("amplified") if row["accounts"] > 1]
-    return f"They amplified {listed(names[:_NAMED])} by reposting." if names else None
+    names = _addressed(brief, "amplified")
+    return f"They amplified {listed(names)} by reposting." if names else None
 
 
 def _targeted(brief: Brief) -> str | None:
-    names = [_target(row, row["replies"] + row["mentions"]) for row in brief.targets("targeted") if row["accounts"] > 1]
-    return f"They targeted {listed(names[:_NAMED])} with replies or mentions." if names else None
+    names = _addressed(brief, "targeted")
+    return f"They targeted {listed(names)} with replies or mentions." if names else None
 
 
 def _pushed(brief: Brief) -> str | None:

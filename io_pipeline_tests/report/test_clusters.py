@@ -92,7 +92,7 @@ def test_a_stray_date_is_counted_beside_the_bars():
 
 def test_numbers_and_cuts_read_plainly():
     assert [about(number) for number in (1234, 8.64, 0.001)] == ["1,200", "8.6", "under 0.01"]
-    assert excerpt("abcdef", 4) == "abcd [… 2 more characters]"
+    assert excerpt("ab" * 20, 4) == "abab [… 36 more characters]" and excerpt("abcde", 4) == "abcde"
 
 
 def test_every_habit_has_words_and_a_unit():

@@ -37,7 +37,8 @@ weighed as (
         post_id,
         text,
         all_accounts - accounts as other_accounts,
-        accounts * ln(1 + (accounts / members) / ((other_accounts + 1) / (others + 1))) as weight
+        (accounts / members) / ((other_accounts + 1) / (others + 1)) as times_as_common,
+        accounts * ln(1 + times_as_common) * ln(1 + posts / accounts) as weight
     from candidates
     inner join everybody using (kind, item)
     inner join sizes using (cluster)
