@@ -150,8 +150,8 @@ LISTINGS = {
     "traces": Listing(
         "What they have in common",
         "A match is one thing that one pair of them both have. “By chance” is what the collection's accounts in no cluster "
-        f"reach, had they as many things each; it takes {MIN_OTHERS} of those that have such things. The cluster was chosen for being alike, so "
-        "this describes it and is no test.",
+        f"reach, had they as many things each; it takes {MIN_OTHERS} of those that have such things. The cluster was "
+        "chosen for being alike, so this describes it and is no test.",
         ("the same", "accounts", "matches", "by chance", "times as many"),
         _traces,
     ),

@@ -45,8 +45,9 @@ def _asset(name: str) -> str:
 
 
 def _timing_picture(lake: Lake, is_simulated: bool) -> str | None:
-    figure = interarrival_plot(lake)
-    return figure and f"data:image/png;base64,{base64.b64encode(as_png(figure, is_simulated)).decode()}"
+    if not (figure := interarrival_plot(lake)):
+        return None
+    return f"data:image/png;base64,{base64.b64encode(as_png(figure, is_simulated)).decode()}"
 
 
 def _studies(states: States) -> dict[str, dict[str, Any]]:
