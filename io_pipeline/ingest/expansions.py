@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from io_pipeline.errors import UserError
+from io_pipeline.ingest.dead_ends import probes, without_dead_ends
 from io_pipeline.ingest.domains import is_shortener
+from io_pipeline.ingest.links import CanonicalLink, canonical_links, read_links
 from io_pipeline.ingest.redirect_cache import RedirectCache
 from io_pipeline.lake.database import Database
 from io_pipeline.lake.user_tables import read_user_table
@@ -14,18 +16,13 @@ _SHORT_WORDS = ("short", "original", "from", "source", "tco")
 _EXPANDED_WORDS = ("expand", "long", "resolved", "target", "unwound", "final", "destination")
 
 
-def _links_in_posts(database: Database) -> list[tuple[str, str, str]]:
-    """Each link as written, its host and its canonical URL."""
+def _links_in_posts(database: Database) -> list[CanonicalLink]:
     database.table("features/links")
-    return database.run("features/canonical_links").fetchall()
+    return read_links(database)
 
 
 def _canonical(database: Database, links: Iterable[str]) -> dict[str, str]:
-    import pyarrow as pa
-
-    with database.session() as session:
-        session.register("links", pa.table({"link": pa.array(sorted(set(links)), pa.string())}))
-        return {link: url for link, _, url in session.run("features/canonical_links").fetchall()}
+    return {link.written: link.url for link in canonical_links(database, links)}
 
 
 def _read_table(database: Database, path: Path) -> dict[str, str]:
@@ -50,24 +47,38 @@ def _read_table(database: Database, path: Path) -> dict[str, str]:
 
 def fetch_expansions(database: Database, table: Path | None, cache: RedirectCache, settings: LinkSettings) -> None:
     """Ask the shorteners about the links in `posts` that nothing else explains."""
-    from io_pipeline.ingest.redirects import follow_all
+    from io_pipeline.ingest.redirects import Follower
 
-    known = cache.read() | (_read_table(database, table) if table else {})
-    links = {
-        url: link
-        for link, host, url in sorted(_links_in_posts(database))
-        if is_shortener(host, settings.shorteners) and url not in known
-    }
-    cache.add(follow_all(links, settings))
+    follower = Follower(settings)
+    settled = {*cache.dead_links(), *_answers(database, cache), *(_read_table(database, table) if table else {})}
+
+    def unsettled(links: list[CanonicalLink]) -> dict[str, str]:
+        short = [link for link in sorted(links) if is_shortener(link.host or "", settings.shorteners)]
+        return {link.url: link.unwrapped for link in short if link.url not in settled}
+
+    asked: dict[str, str] = {}
+    links = unsettled(_links_in_posts(database))
+    while links:
+        cache.add(follower.follow_all(links))
+        asked |= links
+        settled |= links.keys()
+        targets = cache.targets()
+        # A redirector may have wrapped a further short link.
+        links = unsettled(canonical_links(database, [targets[url] for url in links if url in targets]))
+    cache.add(follower.follow_all(probes(asked, _answers(database, cache))))
+
+
+def _answers(database: Database, cache: RedirectCache) -> dict[str, str]:
+    """The canonical URL behind each short link, where the shortener's answer can be believed."""
+    targets = cache.targets()
+    canonical = _canonical(database, targets.values())
+    return without_dead_ends({url: canonical[link] for url, link in targets.items() if link in canonical})
 
 
 def known_expansions(database: Database, table: Path | None, cache: RedirectCache) -> dict[str, str]:
     """For the links in `posts`. Those that were expanded once stay expanded, even when `links.expand` is off."""
-    fetched = {url: link for url, link in cache.read().items() if link}
-    canonical = _canonical(database, fetched.values())
-    known = {url: canonical[link] for url, link in fetched.items() if link in canonical}
-    known |= _read_table(database, table) if table else {}
-    used = {url for _, _, url in _links_in_posts(database)} & known.keys()
+    known = _answers(database, cache) | (_read_table(database, table) if table else {})
+    used = {link.url for link in _links_in_posts(database)} & known.keys()
     return {url: _end_of_chain(url, known) for url in sorted(used)}
 
 

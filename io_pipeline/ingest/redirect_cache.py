@@ -6,9 +6,12 @@ from contextlib import closing
 
 from io_pipeline.lake.home import Home
 
+# The target of a link that its shortener no longer knows. A row whose target is null settles nothing.
+DEAD = ""
+
 
 class RedirectCache:
-    """Maps a short link's canonical URL to its target, or to None if the shortener no longer knows it."""
+    """Maps a short link's canonical URL to its target."""
 
     def __init__(self, home: Home) -> None:
         self._path = home.root / "expanded_links.sqlite"
@@ -25,14 +28,17 @@ class RedirectCache:
             return connection.execute(query).fetchall()
 
     def fingerprint(self) -> int:
-        """Answers are only ever added, so their number stands for them all."""
+        """Each answer gets a higher row id than all before it, even where it replaces one."""
         return sum(count or 0 for (count,) in self._query("select max(rowid) from redirects"))
 
-    def read(self) -> dict[str, str | None]:
-        return dict(self._query("select url, target from redirects"))
+    def targets(self) -> dict[str, str]:
+        return dict(self._query("select url, target from redirects where target != ''"))
 
-    def add(self, answers: Iterable[tuple[str, str | None]]) -> None:
+    def dead_links(self) -> list[str]:
+        return [url for (url,) in self._query("select url from redirects where target = ''")]
+
+    def add(self, answers: Iterable[tuple[str, str]]) -> None:
         """Each answer is saved as it arrives, so an interrupted run resumes."""
         with closing(self._connect()) as connection:
             for answer in answers:
-                connection.execute("insert or ignore into redirects values (?, ?)", answer)
+                connection.execute("insert or replace into redirects values (?, ?)", answer)

@@ -5,5 +5,5 @@ select
     if(
         link_expansions.expanded_url is null, canonical.host, regexp_extract(link_expansions.expanded_url, '^[^/:?#]+')
     ) as host
-from canonical_urls('links') as canonical
+from canonical_links as canonical
 left join link_expansions on canonical.url = link_expansions.short_url

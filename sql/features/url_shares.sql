@@ -37,6 +37,6 @@ where case resolved_links.host
             concat('twitter.com/i/status/', post_id), concat('twitter.com/i/status/', reposted_post_id)
         )
     when 'pic.twitter.com' then false
-    when 'reddit.com' then kind != 'submission' or not contains(url || '/', concat('/comments/', post_id, '/'))
+    when 'reddit.com' then kind != 'submission' or url != concat('reddit.com/comments/', post_id)
     else true
 end

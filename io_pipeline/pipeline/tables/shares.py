@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from io_pipeline.ingest.domains import is_shortener, registered_domain
+from io_pipeline.ingest.links import identify_links
 from io_pipeline.lake.cells import Facts
 from io_pipeline.pipeline.declaration import BY_CAMPAIGN_AND_MONTH, table
 from io_pipeline.pipeline.inputs import Inputs
@@ -24,6 +25,7 @@ def url_shares(inputs: Inputs, target: Path) -> Facts:
         expansions = inputs.cell(link_expansions)
         database.attach("link_expansions", [expansions.path] if expansions.facts.get("rows") else [])
         database.table("features/links")
+        identify_links(database)
         database.table("features/resolved_links")
         hosts = [host for (host,) in database.run("features/hosts").fetchall()]
         shortened = [is_shortener(host, inputs.settings.links.shorteners) for host in hosts]

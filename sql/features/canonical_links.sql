@@ -1,2 +1,0 @@
--- One row per whole link.
-select * from canonical_urls('links')
