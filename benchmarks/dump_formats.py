@@ -12,8 +12,8 @@ from io_pipeline.lake.database import Database, sql_text
 from io_pipeline.simulate.dumps import draw_months
 from io_pipeline.simulate.world import Population, Simulation
 
-_LINK = re.compile(r"https?://[^\s<>\"()\[\]]+")
-_TAG, _MENTION, _ANCHOR = (
+LINK = re.compile(r"https?://[^\s<>\"()\[\]]+")
+TAG, MENTION, ANCHOR = (
     re.compile(r"(?:^|[^\w&/])#(\w+)"),
     re.compile(r"(?:^|[^\w/])@(\w+)"),
     re.compile(r"^<a [^>]*>|</a>$"),
@@ -24,7 +24,7 @@ COLUMNS = [
     "follower_count", "following_count",
 ]  # fmt: skip
 
-_WRITERS = {
+WRITERS = {
     "takedown.csv": sql_text("simulate/takedown"),
     "twitter_v1.jsonl": sql_text("simulate/twitter_v1"),
     "twitter_v2.jsonl": """select post_id as id, account_id as author_id, text, client as source, 'en' as lang,
@@ -59,14 +59,18 @@ _WRITERS = {
 }
 
 
-def write_formats(folder, posts, seed, names=tuple(_WRITERS), months=3):
+def write_formats(folder, posts, seed, names=tuple(WRITERS), months=3, writers=WRITERS):
+    """A writer is a query, or a function of a connection and a path."""
     people = (Population("c", "control", 1, {"ordinary": 0.5, "political": 0.3, "fan": 0.2}),)
     simulation = Simulation(seed, int(posts / months / 88), months, 100, populations=people)
     with Database.open("4GB", folder) as database:
         draw_months(simulation, database, folder)
         database.attach("simulated_posts", sorted(folder.glob("0*/*/*/*.parquet")))
         for name in names:
-            database.connection.execute(f"copy ({_WRITERS[name]}\n) to '{folder / name}'")
+            if callable(writers[name]):
+                writers[name](database.connection, folder / name)
+            else:
+                database.connection.execute(f"copy ({writers[name]}\n) to '{folder / name}'")
     return [folder / name for name in names]
 
 
@@ -75,20 +79,20 @@ def _refined(minute, post_id):
     return exact if 0 <= (exact - minute).total_seconds() < 60 else minute
 
 
-def _iso(text):
+def iso_time(text):
     return datetime.fromisoformat(text).replace(tzinfo=None)
 
 
-def _epoch(number):
+def epoch_time(number):
     return datetime.fromtimestamp(int(number), UTC).replace(tzinfo=None)
 
 
 def _takedown(r):
     return (
-        r["tweetid"], r["userid"], _refined(_iso(r["tweet_time"]), r["tweetid"]), r["tweet_text"], r["is_retweet"] == "true",
+        r["tweetid"], r["userid"], _refined(iso_time(r["tweet_time"]), r["tweetid"]), r["tweet_text"], r["is_retweet"] == "true",
         *(ast.literal_eval(r[name]) for name in ("urls", "hashtags", "user_mentions")), r["tweet_client_name"],
         r["tweet_language"], r["retweet_tweetid"], r["in_reply_to_tweetid"], int(r["like_count"]), r["user_screen_name"],
-        r["user_profile_description"], _iso(r["account_creation_date"]), int(r["follower_count"]), int(r["following_count"]),
+        r["user_profile_description"], iso_time(r["account_creation_date"]), int(r["follower_count"]), int(r["following_count"]),
     )  # fmt: skip
 
 
@@ -100,7 +104,7 @@ def _twitter_v1(r):
         r["id_str"], user["id_str"], posted,
         f"RT @{original['user']['screen_name']}: {original['full_text']}" if original else r["full_text"], bool(original),
         [u["expanded_url"] for u in entities["urls"]], [t["text"] for t in entities["hashtags"]],
-        [m["id_str"] for m in entities["user_mentions"]], _ANCHOR.sub("", r["source"]), r["lang"],
+        [m["id_str"] for m in entities["user_mentions"]], ANCHOR.sub("", r["source"]), r["lang"],
         original and original["id_str"], r["in_reply_to_status_id_str"], r["favorite_count"], user["screen_name"],
         user["description"], created, user["followers_count"], user["friends_count"],
     )  # fmt: skip
@@ -109,10 +113,10 @@ def _twitter_v1(r):
 def _twitter_v2(r):
     others, entities, user = ({one["type"]: one["id"] for one in r["referenced_tweets"]}, r["entities"], r["author"])
     return (
-        r["id"], r["author_id"], _iso(r["created_at"]), r["text"], "retweeted" in others,
+        r["id"], r["author_id"], iso_time(r["created_at"]), r["text"], "retweeted" in others,
         [u["expanded_url"] for u in entities["urls"]], [t["tag"] for t in entities["hashtags"]],
         [m["id"] for m in entities["mentions"]], r["source"], r["lang"], others.get("retweeted"), others.get("replied_to"),
-        r["public_metrics"]["like_count"], user["username"], user["description"], _iso(user["created_at"]),
+        r["public_metrics"]["like_count"], user["username"], user["description"], iso_time(user["created_at"]),
         *user["public_metrics"].values(),
     )  # fmt: skip
 
@@ -120,20 +124,20 @@ def _twitter_v2(r):
 def _twarc(r):
     reposted = r["referenced_tweets.retweeted.id"]
     return (
-        r["id"], r["author_id"], _iso(r["created_at"]), r["text"], bool(reposted),
+        r["id"], r["author_id"], iso_time(r["created_at"]), r["text"], bool(reposted),
         *(json.loads(r[f"entities.{name}"]) for name in ("urls", "hashtags", "mentions")), r["source"], r["lang"], reposted,
-        None, int(r["public_metrics.like_count"]), r["author.username"], r["author.description"], _iso(r["author.created_at"]),
+        None, int(r["public_metrics.like_count"]), r["author.username"], r["author.description"], iso_time(r["author.created_at"]),
         *(int(r[f"author.public_metrics.{name}_count"]) for name in ("followers", "following")),
     )  # fmt: skip
 
 
 def _pushshift(r):
     text = "\n\n".join(filter(None, [r["title"], r["selftext"]]))
-    urls = ([] if r["is_self"] else [r["url"]]) + _LINK.findall(text)
+    urls = ([] if r["is_self"] else [r["url"]]) + LINK.findall(text)
     return (
         r["id"],
         r["author"],
-        _epoch(r["created_utc"]),
+        epoch_time(r["created_utc"]),
         text,
         False,
         urls,
@@ -149,7 +153,7 @@ def _fivethirtyeight(r):
     text, minute = r["content"], datetime.strptime(r["publish_date"], "%m/%d/%Y %H:%M")
     return (
         r["tweet_id"], r["author"], _refined(minute, r["tweet_id"]), text, r["retweet"] == "1",
-        [r["tco1_step1"]] if r["tco1_step1"] else _LINK.findall(text), _TAG.findall(text), _MENTION.findall(text), None,
+        [r["tco1_step1"]] if r["tco1_step1"] else LINK.findall(text), TAG.findall(text), MENTION.findall(text), None,
         r["language"], None, None, None, r["author"], None, None, int(r["followers"]), int(r["following"]),
     )  # fmt: skip
 
@@ -165,8 +169,8 @@ def _seckin(r):
 def _toolkit(r):
     text = r["message"]
     return (
-        r["message_id"], r["user_id"], _epoch(r["timestamp"]), text, bool(r["repost_id"]), r["urls"].split(), _TAG.findall(text),
-        _MENTION.findall(text), None, None, r["repost_id"], r["reply_id"], None, r["username"], *[None] * 4,
+        r["message_id"], r["user_id"], epoch_time(r["timestamp"]), text, bool(r["repost_id"]), r["urls"].split(), TAG.findall(text),
+        MENTION.findall(text), None, None, r["repost_id"], r["reply_id"], None, r["username"], *[None] * 4,
     )  # fmt: skip
 
 
@@ -174,20 +178,21 @@ def _plain(r):
     return tuple(r[name] for name in COLUMNS)
 
 
-def read_by_loop(path, target):
-    """Typed posts without repeats, stored by month, the way a notebook would."""
-    if path.suffix == ".jsonl":
-        records = map(json.loads, path.open(encoding="utf-8"))
-    else:
-        frame = (
-            pd.read_parquet(path)
-            if path.suffix == ".parquet"
-            else pd.read_csv(path, dtype=object, keep_default_na=False)
-        )
-        records = frame.to_dict("records")
-    posts = pd.DataFrame(map(globals()[f"_{path.stem}"], records), columns=COLUMNS).drop_duplicates(
-        ["post_id", "posted_at"]
+def table_rows(path):
+    frame = (
+        pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path, dtype=object, keep_default_na=False)
     )
+    return frame.to_dict("records")
+
+
+def dump_rows(path):
+    records = map(json.loads, path.open(encoding="utf-8")) if path.suffix == ".jsonl" else table_rows(path)
+    return map(globals()[f"_{path.stem}"], records)
+
+
+def store(rows, target):
+    """Typed posts without repeats, stored by month, the way a notebook would."""
+    posts = pd.DataFrame(rows, columns=COLUMNS).drop_duplicates(["post_id", "posted_at"])
     target.mkdir()
     for month, rows in posts.groupby(posts["posted_at"].dt.to_period("M")):
         rows.to_parquet(target / f"{month}.parquet")

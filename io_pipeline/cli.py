@@ -25,6 +25,9 @@ def _add_options(add: argparse.ArgumentParser) -> None:
     add.add_argument("--column", metavar="OURS=THEIRS", action="append", default=[], help="map a column's name")
     add.add_argument("--encoding", help="for text that is not UTF-8, such as cp1252 or utf-16")
     add.add_argument("--date-order", choices=["day-first", "month-first"], help="for dates such as 1/2/2017")
+    add.add_argument(
+        "--timezone", metavar="ZONE", help="for times that name none: Europe/Berlin, or UTC-5 (default: UTC)"
+    )
     keep = add.add_argument_group("keep only part of the dumps")
     keep.add_argument("--keep-accounts", metavar="FILE", help="only the accounts listed in FILE")
     keep.add_argument("--exclude-accounts", metavar="FILE", help="all but the accounts listed in FILE")

@@ -135,7 +135,11 @@ create table source_columns (
     account_created_at varchar,
     follower_count varchar,
     following_count varchar,
-    is_control varchar
+    is_control varchar,
+    time_of_day varchar,
+    utc_offset varchar,
+    -- Of a post that was edited, and so has a new id.
+    first_post_id varchar
 );
 
 create table account_scores (

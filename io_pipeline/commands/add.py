@@ -1,28 +1,35 @@
 """`io-pipeline add`: every file is opened and recognised before the home is touched."""
 
-from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from io_pipeline.errors import UserError
-from io_pipeline.ingest.dumps import dumps_in
+from io_pipeline.commands.summary import print_table
+from io_pipeline.commands.survey import Survey, Surveyor
+from io_pipeline.errors import UserError, printable
 from io_pipeline.ingest.filters import account_lists
 from io_pipeline.ingest.paths import SIMULATED_MARKER, find_files, stored_path
-from io_pipeline.ingest.records import plain_name
-from io_pipeline.ingest.sources import open_source
 from io_pipeline.lake.campaigns import Campaign, Filters, edit_registry, make_campaign
+from io_pipeline.lake.database import Database
 from io_pipeline.lake.home import Home
 from io_pipeline.lake.lake import Lake
 from io_pipeline.pipeline.removal import built_views, delete_campaign, has_cells, restore_views
-from io_pipeline.progress import track
 
 _TWIN_SUFFIX = "-control"
+_CELL_LENGTH = 40
 
 
 def main(name: str, paths: list[str], column: list[str], **options: Any) -> None:
     home = Home.locate()
     lake = Lake(home)
     campaign = _described(home, name, paths, column, options)
-    formats, split_paths, is_simulated = _survey(campaign, home)
+    files = find_files(campaign, home)
+    survey = _survey(lake, campaign, files)
+    is_all_split = survey.split_files == set(files)
+    split_paths = (
+        campaign.paths if is_all_split else [stored_path(str(file), home) for file in sorted(survey.split_files)]
+    )
+    is_simulated = any((folder / SIMULATED_MARKER).exists() for folder in {file.parent for file in files})
     campaign = campaign.model_copy(update={"simulated": is_simulated})
     if lake.campaigns.get(name) == campaign:
         print(f"{name} is already registered, with these files and options.")
@@ -47,7 +54,7 @@ def main(name: str, paths: list[str], column: list[str], **options: Any) -> None
 
     print(
         f"Added {name} ({campaign.role}): "
-        + ", ".join(f"{count} x {format}" for format, count in formats.items())
+        + ", ".join(f"{count} x {format}" for format, count in survey.formats.items())
         + "."
     )
     for twin_campaign in added[1:]:
@@ -56,6 +63,7 @@ def main(name: str, paths: list[str], column: list[str], **options: Any) -> None
         print(f"It replaces {old}.")
     if not is_simulated and any(one.simulated for one in lake.campaigns.values()):
         print("This home also holds simulated campaigns. Studies leave them out, but the views show them.")
+    _print_examples(survey)
     print("Next: io-pipeline run")
 
 
@@ -76,26 +84,35 @@ def _described(home: Home, name: str, paths: list[str], columns: list[str], opti
     return make_campaign(name, {**options, "paths": stored, "columns": mapping, "filters": filters})
 
 
-def _survey(campaign: Campaign, home: Home) -> tuple[Counter[str], list[str], bool]:
-    """The dumps of each format, the paths that hold both IO and control rows, and whether any is simulated."""
-    account_lists(campaign.filters, home)
-    files = find_files(campaign, home)
-    formats: Counter[str] = Counter()
-    split, unused = set(), dict(campaign.columns)
-    for file in track(files, "files"):
-        for dump in dumps_in(file):
-            with open_source(dump, campaign) as source:
-                formats[source.format.name] += 1
-                if "is_control" in source.found:
-                    split.add(file)
-                for ours, theirs in source.found.items():
-                    if plain_name(unused.get(ours, "")) == plain_name(theirs):
-                        unused.pop(ours, None)
-    for ours, theirs in unused.items():
-        raise UserError(f"--column {ours}={theirs} matches no column that these files ({', '.join(formats)}) have.")
-    split_paths = campaign.paths if split == set(files) else [stored_path(str(file), home) for file in sorted(split)]
-    return (
-        formats,
-        split_paths,
-        any((folder / SIMULATED_MARKER).exists() for folder in {file.parent for file in files}),
-    )
+def _survey(lake: Lake, campaign: Campaign, files: list[Path]) -> Survey:
+    account_lists(campaign.filters, lake.home)
+    with TemporaryDirectory() as scratch, Database.open(lake.settings.lake.memory_limit, Path(scratch)) as database:
+        return Surveyor(campaign, lake.home, database).survey(files)
+
+
+def _print_examples(survey: Survey) -> None:
+    rows = [
+        [
+            post["platform"],
+            post["account_id"] or "(deleted)",
+            f"{post['posted_at']}",
+            post["text"] or "",
+            " ".join(post["urls"]),
+        ]
+        for posts in survey.examples.values()
+        for post in posts
+    ]
+    if rows:
+        print("\nThe first posts, as they were understood:")
+        print_table(
+            ["platform", "account", "time (UTC)", "text", "links"], [list(map(_shortened, row)) for row in rows]
+        )
+        print()
+    if survey.has_times_without_zone:
+        print(
+            "The times name no zone, so they are read as UTC. If they are local, remove the campaign and add it with --timezone."
+        )
+
+
+def _shortened(text: str) -> str:
+    return printable(text if len(text) <= _CELL_LENGTH else f"{text[: _CELL_LENGTH - 1]}…")

@@ -49,6 +49,8 @@ def print_caveats(lake: Lake, names: list[str]) -> None:
         print(f"{authorless:,} post(s) by [deleted] belong to no account, pair or model.")
     if untimed := sum(total(lake, "posts", name, "untimed") for name in names):
         print(f"{untimed:,} post(s) have a date but no time of day, so they are in no pair.")
+    if cut := sum(total(lake, "posts", name, "cut") for name in names):
+        print(f"{cut:,} post(s) are longer than any platform allows. Only their first 50,000 characters count.")
     if any(lake.campaigns[name].simulated for name in names):
         print(SIMULATED_NOTICE)
 

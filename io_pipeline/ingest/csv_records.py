@@ -20,27 +20,29 @@ from io_pipeline.ingest.dumps import (
     too_long,
     whole_lines,
 )
-from io_pipeline.ingest.records import LINE, Chunk, Reject
+from io_pipeline.ingest.records import LINE, MAX_TITLE_LINES, Chunk, Reject, first_rows
 from io_pipeline.lake.database import Database
 
 _DELIMITERS = ",;\t|"
-_MAX_TITLE_LINES = 30
 _END_MARK = "\x1fend"
 _TIME_LIKE = r'\s*"?(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{10}|\w{3} \w{3} \d\d \d\d:)'
 
 
 class CsvRecords:
-    def __init__(self, dump: Dump, blocks: Iterator[bytes], is_header: Callable[[list[str]], bool]) -> None:
+    def __init__(
+        self, dump: Dump, blocks: Iterator[bytes], is_header: Callable[[list[str]], bool], header: bytes | None
+    ) -> None:
+        """`header` is for a file that has none."""
         self.dump = dump
         self.time_column: str | None = None
         head = next(blocks)
         if head.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise not_in_encoding(dump)
-        blocks = chain([head], blocks)
+        blocks = chain([header + b"\n" + head if header else head], blocks)
         if b"\r" in head.partition(b"\n")[0].rstrip(b"\r"):
             blocks = (block.replace(b"\r", b"\n") for block in blocks)
         self._blocks = whole_lines(dump, blocks)
-        lines = next(self._blocks).split(b"\n", _MAX_TITLE_LINES)
+        lines = next(self._blocks).split(b"\n", MAX_TITLE_LINES)
         candidates = [
             (number, delimiter, _split(line, delimiter))
             for number, line in enumerate(lines[:-1])
@@ -50,15 +52,22 @@ class CsvRecords:
         widest = max(candidates[: 5 * len(_DELIMITERS)], key=lambda candidate: len(candidate[2]))
         number, self.delimiter, self.names = next((c for c in candidates if is_header(c[2])), widest)
         self.is_text = b"\0" not in lines[number]
-        self._header = b"\n".join(lines[: number + 1]) + b"\n"
+        # A header such as `a, b, c` says that a space follows each separator, and is not part of the value.
+        self._is_spaced = (
+            self.delimiter != "\t" and lines[number].count(self.delimiter.encode() + b" ") >= len(self.names) - 1 > 0
+        )
+        self._header = b"" if header else b"\n".join(lines[: number + 1]) + b"\n"
         self._body = b"\n".join(lines[number + 1 :])
+
+    def sample(self) -> list[dict[str, Any]]:
+        return first_rows(self)
 
     def chunks(self, wanted: list[str]) -> Iterator[Chunk]:
         line = 1 + count_lines(checked_utf8(self.dump, self._header))
         unfinished = b""
         for block in chain([self._body], self._blocks):
             block = unfinished + checked_utf8(self.dump, block)
-            chunk, open_lines = self._parse_block(block, line, wanted)
+            chunk, open_lines = self._parse_block(self._without_spaces(block), line, wanted)
             start = len(block)
             for _ in range(open_lines):
                 start = block.rfind(b"\n", 0, start - 1) + 1
@@ -69,10 +78,17 @@ class CsvRecords:
             yield chunk
         if unfinished:
             reject = self._reject(line, "the file ends inside a quoted field", unfinished.decode())
-            yield Chunk(chunk.rows[:0], reject.rows, [reject])
+            yield Chunk(chunk.rows[:0], [reject.rows], [reject])
 
     def parse(self, chunk: Chunk, shape: dict[str, Any], database: Database) -> Chunk:
         return chunk
+
+    def _without_spaces(self, block: bytes) -> bytes:
+        """Field by field, so that a quoted text keeps its own."""
+        if not self._is_spaced:
+            return block
+        mark = re.escape(self.delimiter).encode()
+        return re.sub(rb'(?:(?<=%b) *|^)("(?:[^"]|"")*+"?|[^%b\n]*)' % (mark, mark), rb"\1", block, flags=re.MULTILINE)
 
     def _parse_block(self, block: bytes, first_line: int, wanted: list[str]) -> tuple[Chunk, int]:
         """The block's whole records, and how many of its last lines belong to one that goes on."""
@@ -107,7 +123,7 @@ class CsvRecords:
         columns = {name: table.column(self.names.index(name)) for name in wanted}
         rows = pa.table({LINE: lines[is_row], **columns})
         swallowed = sum(reject.rows - 1 for reject in rejects)
-        return Chunk(rows if keep.all() else rows.filter(keep), records + swallowed, rejects), int(spans[-1] - 1)
+        return Chunk(rows if keep.all() else rows.filter(keep), [records + swallowed], rejects), int(spans[-1] - 1)
 
     def _read(self, block: bytes) -> tuple[pa.Table, dict[int, Any]]:
         """Rows with the header's number of fields, and the others by their place among all records."""
@@ -158,7 +174,7 @@ class CsvRecords:
 
 def _split(line: bytes, delimiter: str) -> list[str]:
     text = line[:100_000].decode(errors="replace").replace("\r", "")
-    return next(csv.reader([text], delimiter=delimiter), [])
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _line_breaks(column: pa.ChunkedArray) -> np.ndarray:

@@ -8,7 +8,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -18,7 +19,7 @@ from backports import zstd
 from isal import igzip, isal_zlib
 
 from io_pipeline.errors import UserError
-from io_pipeline.ingest.paths import is_paperwork
+from io_pipeline.ingest.paths import includes_beside, includes_name, is_paperwork, without_side_files
 
 HEAD_BYTES = 2**20
 BLOCK_BYTES = 2**25
@@ -43,6 +44,8 @@ class Dump:
 
     path: Path
     member: str | None = None
+    # The users and the original tweets that go with a page of academictwitteR's.
+    includes: "Dump | None" = None
 
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
@@ -55,6 +58,17 @@ class Dump:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        with self._open_alone() as stream:
+            if not self.includes:
+                yield stream
+                return
+            # Together they are the page that the API sent.
+            with self.includes.open() as includes, naming_faults(self):
+                parts = tuple(one.read(MAX_RECORD_BYTES).removeprefix(codecs.BOM_UTF8) for one in (stream, includes))
+            yield BytesIO((b'{"data":%b,"includes":%b}' % parts).replace(b"\n", b" "))
+
+    @contextmanager
+    def _open_alone(self) -> Iterator[IO[bytes]]:
         with ExitStack() as stack:
             with naming_faults(self):
                 stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
@@ -80,10 +94,16 @@ def dumps_in(path: Path) -> list[Dump]:
     if path.stat().st_size == 0:
         raise UserError(f"{path} is empty.")
     if path.suffix.lower() != ".zip":
-        return [Dump(path)]
+        includes = includes_beside(path)
+        return [Dump(path, includes=Dump(includes) if includes else None)]
     with naming_faults(path), zipfile.ZipFile(path) as archive:
         members = [member.filename for member in archive.infolist() if not member.is_dir()]
-    dumps = [Dump(path, member) for member in sorted(members) if not is_paperwork(PurePath(member))]
+    by_name = {PurePath(member): Dump(path, member) for member in members if not is_paperwork(PurePath(member))}
+    kept = without_side_files(by_name)
+    dumps = [
+        replace(by_name[name], includes=by_name.get(includes_name(name) or PurePath()))
+        for name in sorted(kept, key=str)
+    ]
     if not dumps:
         raise UserError(f"{path} holds no dump files.")
     return dumps

@@ -12,28 +12,44 @@ import pyarrow.compute as pc
 
 from io_pipeline.errors import UserError
 from io_pipeline.ingest.dumps import MAX_RECORD_BYTES, Dump, checked_utf8, not_in_encoding, too_long, whole_lines
-from io_pipeline.ingest.records import LINE, Chunk, Reject, flattened
+from io_pipeline.ingest.formats.declaration import Format, Shape
+from io_pipeline.ingest.records import LINE, SAMPLED_RECORDS, Chunk, Reject, dotted_values, flattened, plain_name
 from io_pipeline.lake.database import Database
-
-_SAMPLED_RECORDS = 500
 
 
 class JsonRecords:
-    def __init__(self, dump: Dump, blocks: Iterator[bytes]) -> None:
+    def __init__(self, dump: Dump, blocks: Iterator[bytes], nesting: Format | None = None) -> None:
+        """With `nesting`, the items of that format's lists are records too."""
         self.dump = dump
+        self._nesting = nesting
         head = next(blocks)
         if head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in head[:4]:
             raise not_in_encoding(dump)
-        cut = self._cut_lines if _is_one_per_line(head) else self._cut_documents
+        cut = self._cut_lines if not nesting and _is_one_per_line(head) else self._cut_documents
         self._chunks = cut(chain([head], blocks))
         self._first: list[Chunk] = []
         for chunk in self._chunks:
             self._first.append(chunk)
             if len(chunk.rows):
                 break
-        sample = [text for chunk in self._first for text in chunk.rows["record"][:_SAMPLED_RECORDS].to_pylist()]
-        self.is_empty = not sample and not any(chunk.rejects for chunk in self._first)
-        self.names = list(dict.fromkeys(name for text in sample for name in _dotted_keys(_loaded(text))))
+        self.is_empty = not any(len(chunk.rows) or chunk.rejects for chunk in self._first)
+        self.names = ["data", "includes"] if dump.includes else self._sampled_names()
+
+    def _sampled(self) -> Iterator[Any]:
+        texts = (text for chunk in self._first for text in chunk.rows["record"][:SAMPLED_RECORDS])
+        return (_loaded(text.as_py()) for text in texts)
+
+    def _sampled_names(self) -> list[str]:
+        names: dict[str, Any] = {}
+        for record in self._sampled():
+            names |= dotted_values(record)
+            # Such a format may come in thousands of files, and needs no more than to be recognised.
+            if self._nesting and self._nesting.matches(set(map(plain_name, names))):
+                break
+        return list(names)
+
+    def sample(self) -> list[Any]:
+        return [record for record in self._sampled() if isinstance(record, dict)]
 
     def chunks(self, wanted: list[str]) -> Iterator[Chunk]:
         return chain(self._first, self._chunks)
@@ -48,15 +64,15 @@ class JsonRecords:
             rejects += [Reject(line, "not a whole JSON object") for line in broken["line"].to_pylist()]
             parsed = parsed.drop_null()
         fields = pa.Table.from_struct_array(parsed["fields"].combine_chunks())
-        return Chunk(fields.append_column(LINE, parsed["line"]), chunk.records, rejects)
+        return Chunk(fields.append_column(LINE, parsed["line"]), list(chunk.records_by_file), rejects)
 
-    def _records(self, block: bytes, offsets: np.ndarray, lines: np.ndarray, step: int = 1) -> pa.Table:
-        """Slices of the block as text, without copying where `step` is 1."""
-        for line in lines[np.diff(offsets)[::step] > MAX_RECORD_BYTES]:
+    def _records(self, block: bytes, offsets: np.ndarray, lines: np.ndarray) -> pa.Table:
+        """Slices of the block as text, without copying."""
+        for line in lines[np.diff(offsets) > MAX_RECORD_BYTES]:
             raise too_long(self.dump, line)
         buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
         texts = pa.Array.from_buffers(pa.large_string(), max(len(offsets) - 1, 0), buffers)
-        return pa.table({"line": lines, "record": texts[::step]})
+        return pa.table({"line": lines, "record": texts})
 
     def _cut_lines(self, blocks: Iterator[bytes]) -> Iterator[Chunk]:
         line = 1
@@ -65,28 +81,25 @@ class JsonRecords:
             ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
             records = self._records(block, np.append(0, ends), np.arange(line, line + len(ends)))
             blank = pc.sum(pc.utf8_is_space(records["record"]), min_count=0).as_py()
-            yield Chunk(records, len(ends) - blank)
+            yield Chunk(records, [len(ends) - blank])
             line += len(ends)
 
     def _cut_documents(self, blocks: Iterator[bytes]) -> Iterator[Chunk]:
-        from io_pipeline.ingest.json_objects import find_objects
+        from io_pipeline.ingest.json_objects import Cutter
 
-        rest, line, open_arrays = b"", 1, 0
+        nesting = self._nesting
+        cutter = Cutter(
+            nesting.nested_in if nesting else (), bool(nesting and nesting.needs_container), MAX_RECORD_BYTES
+        )
         for block in blocks:
-            block = rest + block
-            bounds, lines, strays, used, line, open_arrays = find_objects(
-                np.frombuffer(block, np.uint8), line, open_arrays
-            )
-            block, rest = block[:used], block[used:]
-            if len(rest) > MAX_RECORD_BYTES:
-                raise too_long(self.dump, line)
+            try:
+                text, bounds, lines = cutter.cut(block)
+            except OverflowError:
+                raise too_long(self.dump, cutter.line) from None
             # Mending keeps a surrogate's three bytes three, so the bounds still hold.
-            records = self._records(checked_utf8(self.dump, block), bounds, lines, step=2)
-            yield Chunk(
-                records, len(lines) + len(strays), [Reject(int(stray), "not a JSON object") for stray in strays]
-            )
-        if rest or open_arrays:
-            raise UserError(f"{self.dump} is cut off: its JSON stops at line {line}. Fetch it again.")
+            yield Chunk(self._records(checked_utf8(self.dump, text), bounds, lines), [len(lines)])
+        if cutter.is_inside_a_value:
+            raise UserError(f"{self.dump} is cut off: its JSON stops at line {cutter.line}. Fetch it again.")
 
 
 def _is_one_per_line(head: bytes) -> bool:
@@ -102,26 +115,25 @@ def _loaded(text: str) -> Any:
         return None
 
 
-def _dotted_keys(value: Any, depth: int = 0) -> Iterator[str]:
-    for key, inner in value.items() if isinstance(value, dict) else ():
-        yield key
-        if depth < 2:
-            yield from (f"{key}.{name}" for name in _dotted_keys(inner, depth + 1))
+def text_shape(names: list[str], examples: list[Any]) -> Shape:
+    """The shape that reads each name as text. `user.id` may be one key or a path, so it is read both ways.
 
-
-def text_shape(names: list[str]) -> dict[str, Any]:
-    """The shape that reads each name as text. `user.id` may be one key or a path, so it is read both ways."""
-    shape: dict[str, Any] = dict.fromkeys(names, "varchar")
+    The example records say which paths lead through lists.
+    """
+    shape: Shape = dict.fromkeys(names, "varchar")
     paths = [name.split(".", 1) for name in names if "." in name.strip(".")]
     for parent in {parent for parent, _ in paths} - set(names):
-        shape[parent] = text_shape([rest for first, rest in paths if first == parent])
+        values = [example.get(parent) for example in examples if isinstance(example, dict)]
+        items = [item for value in values if isinstance(value, list) for item in value]
+        inner = text_shape([rest for first, rest in paths if first == parent], items or values)
+        shape[parent] = [{key: field for key, field in inner.items() if "." not in key}] if items else inner
     return shape
 
 
 def named_columns(rows: pa.Table) -> dict[str, pa.ChunkedArray]:
     """Columns by dotted name, merging a key with the path that is spelled like it."""
     columns: dict[str, pa.ChunkedArray] = {}
-    table = flattened(rows)
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        columns[name] = pc.coalesce(columns[name], column) if name in columns else column
+    for name, column in flattened(rows):
+        is_alike = name in columns and columns[name].type == column.type
+        columns[name] = pc.coalesce(columns[name], column) if is_alike else column
     return columns

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from io_pipeline.ingest.filters import account_lists
-from io_pipeline.ingest.paths import find_files, stored_path, would_match
+from io_pipeline.ingest.paths import find_files, includes_beside, stored_path, would_match
 from io_pipeline.lake.cells import Cell
 from io_pipeline.lake.files import fingerprint, read_json, write_text
 from io_pipeline.lake.lake import Lake
@@ -34,6 +34,8 @@ class Manifest:
     @cached_property
     def options(self) -> str:
         chosen = self.campaign.model_dump(mode="json", include=_OPTIONS)
+        # Only where it is given, so that the digest of a campaign without one stays what format 1 stored.
+        chosen |= self.campaign.model_dump(mode="json", include={"timezone"}, exclude_none=True)
         return fingerprint(chosen, account_lists(self.campaign.filters, self.lake.home), *_OPTIONS_SALT)
 
     @cached_property
@@ -119,5 +121,5 @@ def describe_missing(manifest: Manifest) -> str:
 
 
 def _stamp(file: Path) -> list[int]:
-    status = file.stat()
-    return [status.st_size, status.st_mtime_ns]
+    statuses = [one.stat() for one in (file, includes_beside(file)) if one]
+    return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]

@@ -2,9 +2,11 @@
 
 import glob
 import os
+import re
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 from io_pipeline.errors import UserError
 from io_pipeline.lake.campaigns import Campaign
@@ -14,6 +16,9 @@ SIMULATED_MARKER = "SIMULATED.txt"
 _PAPERWORK_SUFFIXES = {".md", ".pdf", ".md5", ".sha1", ".sha256", ".torrent", ".crc"}
 _PAPERWORK_WORDS = ("readme", "license", "licence", "sha256sums", "md5sums")
 _SYSTEM_NAMES = {"__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS", SIMULATED_MARKER}
+# academictwitteR names a page of tweets after the last one's id.
+_PAGE_NAME = re.compile(r"data_(\d{15,19}|)\.json(\.\w+)?")
+AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 
 def is_paperwork(path: PurePath) -> bool:
@@ -24,6 +29,28 @@ def is_paperwork(path: PurePath) -> bool:
         or path.suffix.lower() in _PAPERWORK_SUFFIXES
         or (path.suffix.lower() in ("", ".txt") and any(word in name for word in _PAPERWORK_WORDS))
     )
+
+
+def includes_name(page: AnyPath) -> AnyPath | None:
+    """Where academictwitteR would put the users and original tweets of a page."""
+    return page.with_name(page.name.replace("data", "users")) if _PAGE_NAME.fullmatch(page.name) else None
+
+
+def includes_beside(page: Path) -> Path | None:
+    includes = includes_name(page)
+    return includes if includes and includes.is_file() else None
+
+
+def without_side_files(files: Collection[AnyPath]) -> list[AnyPath]:
+    """academictwitteR's users are read with their pages. Its query and its lists of errors hold no posts."""
+    pages = [file for file in files if includes_name(file)]
+    names = [
+        (page, name)
+        for page in pages
+        for name in ("query", *(page.name.replace("data", kind) for kind in ("users", "errors")))
+    ]
+    side_files = {page.with_name(name) for page, name in names}
+    return [file for file in files if file not in side_files]
 
 
 def stored_path(given: str, home: Home) -> str:
@@ -79,4 +106,4 @@ def find_files(campaign: Campaign, home: Home, known: Collection[Path] = ()) -> 
                 files.setdefault(file.resolve(), file)
             elif file not in known:
                 raise UserError(f"No such file or folder: {file}")
-    return sorted(files.values())
+    return sorted(without_side_files(files.values()))

@@ -120,13 +120,14 @@ def _dump_entry(
     rows = sum(counts["rows"] for counts in months.values())
     duplicates = sum(counts["duplicates"] for counts in months.values())
     if isinstance(dump, StagedDump):
+        counts = dump.outcomes.counts
         dump = {
             "name": str(dump.dump),
             "format": dump.format,
-            "read": dump.read,
-            "filtered": dump.filtered + (dump.posts - rows if is_sampled else 0),
-            "non_post": dump.non_post,
-            "rejected": dump.rejected,
+            "read": counts["read"],
+            "filtered": counts["filtered"] + (counts["posts"] - rows if is_sampled else 0),
+            "non_post": counts["notices"] + counts["profiles"],
+            "rejected": dump.outcomes.rejected,
         }
     return {**dump, "months": months, "kept": rows - duplicates, "duplicates": duplicates}
 
@@ -136,7 +137,7 @@ def _write_side_tables(manifest: Manifest, path: str, dumps: list[StagedDump], c
     rejects = [
         {"campaign": manifest.campaign.name, "file": str(dump.dump), "line": reject.line, "reason": reject.reason}
         for dump in dumps
-        for reject in dump.rejects
+        for reject in dump.outcomes.rejects
     ]
 
     def write_rejects(target: Path) -> Facts:

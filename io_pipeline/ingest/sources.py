@@ -1,38 +1,40 @@
 """Opens a dump, recognises its format, and presents its records to SQL under our column names."""
 
 import json
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import chain
 from typing import IO
 
 import pyarrow as pa
 
 from io_pipeline.errors import UserError
+from io_pipeline.ingest.column_hints import Columns, listed, missing_columns
 from io_pipeline.ingest.csv_records import CsvRecords
 from io_pipeline.ingest.dumps import HEAD_BYTES, Dump, naming_faults, read_blocks
-from io_pipeline.ingest.formats import FORMATS, PLAIN, PLAIN_COLUMNS, USERS_FORMATS, Format
+from io_pipeline.ingest.formats.declaration import LIST_COLUMNS, PLAIN, PLAIN_COLUMNS, Format, Shape
+from io_pipeline.ingest.formats.known import FORMATS, USERS_FORMATS
 from io_pipeline.ingest.json_records import JsonRecords, named_columns, text_shape
 from io_pipeline.ingest.parquet_records import ParquetRecords
-from io_pipeline.ingest.records import LINE, Chunk, Records, plain_name
-from io_pipeline.ingest.twitter_shapes import V2_PAGE
+from io_pipeline.ingest.records import LINE, Chunk, Records, dotted_values, is_list, plain_name
 from io_pipeline.lake.campaigns import Campaign
 from io_pipeline.lake.database import Database
 
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_HINTS = {"account_id": ("user", "author", "account", "name"), "posted_at": ("time", "date", "created", "when")}
-_LIST_COLUMNS = ("urls", "hashtags", "mentions")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _POST_WORDS = {"tweetid", "tweet_text", "tweet_time", "text"}
 
 
 class Source:
     """An open dump of a known format."""
 
-    def __init__(self, dump: Dump, records: Records, campaign: Campaign) -> None:
+    def __init__(self, dump: Dump, records: Records, campaign: Campaign, is_small: bool) -> None:
         self.dump, self.records = dump, records
-        self._is_json = isinstance(records, JsonRecords)
+        is_json = isinstance(records, JsonRecords)
         is_empty = isinstance(records, JsonRecords) and records.is_empty
-        recognised = PLAIN if is_empty else _recognise(records.names, campaign, self._is_json)
+        recognised = PLAIN if is_empty else _recognise(records.names, campaign, is_json)
         if recognised is None:
             raise _unknown_format(dump, records, campaign)
         self.format = recognised
@@ -42,12 +44,23 @@ class Source:
                 f"not {campaign.platform}. Leave out --platform."
             )
         self.platform = campaign.platform or recognised.platform
+        self.can_join_a_batch = is_json and is_small and recognised is not PLAIN and recognised.sql != "users"
         self.found = {} if is_empty else self._find_columns(campaign)
         # A JSON key may first appear after the records that were sampled.
-        unseen = {ours: theirs.split()[-1] for ours, theirs in recognised.columns.items()}
-        self._read = (unseen if self._is_json else {}) | self.found
+        unseen = {ours: theirs.split()[-1] for ours, theirs in recognised.columns.items() if is_json}
+        parents = {name.partition(".")[0] for name in self.found.values() if "." in name}
+        self._read = {ours: theirs for ours, theirs in unseen.items() if theirs not in parents} | self.found
         if isinstance(records, CsvRecords):
             records.time_column = self.found.get("posted_at")
+
+    def reads_like(self, other: "Source | None") -> bool:
+        return other is not None and (self.format, self._read) == (other.format, other._read)
+
+    @cached_property
+    def _shape(self) -> Shape:
+        names = list(self._read.values())
+        has_paths = isinstance(self.records, JsonRecords) and any("." in name for name in names)
+        return self.format.shape or text_shape(names, self.records.sample() if has_paths else [])
 
     def _find_columns(self, campaign: Campaign) -> dict[str, str]:
         found = {}
@@ -63,7 +76,7 @@ class Source:
                     break
             if chosen and ours not in found and self.format is PLAIN:
                 raise UserError(
-                    f"{self.dump} has no column {chosen[0]} (found: {_listed(self.records.names)}). "
+                    f"{self.dump} has no column {chosen[0]} (found: {listed(self.records.names)}). "
                     f"Correct --column {ours}={chosen[0]}."
                 )
         return found
@@ -72,27 +85,32 @@ class Source:
         return self.records.chunks(list(dict.fromkeys(self._read.values())))
 
     def present(self, chunk: Chunk, database: Database) -> Chunk:
-        """Make the chunk the view `source_rows`. Returns it parsed, with each post of a page counted as a record."""
-        chunk = self.records.parse(chunk, self.format.shape or text_shape(list(self._read.values())), database)
+        """Make the chunk the view `written_times`. Returns it parsed, with each post of a page counted as a record."""
+        chunk = self.records.parse(chunk, self._shape, database)
         if self.format.shape:
-            database.bind(page_shape=json.dumps(V2_PAGE))
+            database.bind(inner_shape=json.dumps(self.format.inner_shape))
             database.register("records", chunk.rows.rename_columns({LINE: "line"}))
-            chunk.records += database.row(f"staging/{self.format.sql}_pages")["further_posts"]
         else:
-            theirs = named_columns(chunk.rows)
-            missing = pa.nulls(len(chunk.rows), pa.string())
-            ours = {name: theirs[self._read[name]] if name in self._read else missing for name in self.format.columns}
-            database.register("typed_records", pa.table({"line": theirs[LINE], **ours}))
-            lists = [name for name in _LIST_COLUMNS if name in ours and _is_text_list(ours[name].type)]
-            database.bind(list_columns=lists, **{f"has_{name}": name in self.found for name in _LIST_COLUMNS})
-            database.view("staging/as_text", "records")
+            self._present_table(chunk, database)
+        if self.format.is_paged:
+            for file, further_posts in database.run(f"staging/{self.format.sql}_pages").fetchall():
+                chunk.records_by_file[file] += further_posts
         database.view(f"staging/{self.format.sql}", "source_rows")
+        database.view("staging/written_times")
         return chunk
+
+    def _present_table(self, chunk: Chunk, database: Database) -> None:
+        theirs = named_columns(chunk.rows)
+        missing = pa.nulls(len(chunk.rows), pa.string())
+        ours = {name: theirs[self._read[name]] if name in self._read else missing for name in self.format.columns}
+        database.register("typed_records", pa.table({"line": theirs[LINE], **ours}))
+        lists = [name for name in LIST_COLUMNS if name in ours and _is_text_list(ours[name].type)]
+        database.bind(list_columns=lists, **{f"has_{name}": name in self.found for name in LIST_COLUMNS})
+        database.view("staging/as_text", "records")
 
 
 def _is_text_list(kind: pa.DataType) -> bool:
-    is_list = pa.types.is_list(kind) or pa.types.is_large_list(kind)
-    return is_list and kind.value_type in (pa.string(), pa.large_string())
+    return is_list(kind) and kind.value_type in (pa.string(), pa.large_string())
 
 
 @contextmanager
@@ -101,23 +119,54 @@ def open_source(dump: Dump, campaign: Campaign) -> Iterator[Source]:
         if ours not in PLAIN_COLUMNS:
             raise UserError(f"--column {ours}=…: {ours} is not one of ours ({', '.join(PLAIN_COLUMNS)}).")
     with dump.open() as stream:
-        yield Source(dump, _open_records(dump, stream, campaign), campaign)
+        with naming_faults(dump):
+            head = stream.read(-1 if dump.includes else HEAD_BYTES)
+        is_small = len(head) < HEAD_BYTES or bool(dump.includes)
+        yield Source(dump, _open_records(dump, stream, head, campaign), campaign, is_small)
 
 
-def _open_records(dump: Dump, stream: IO[bytes], campaign: Campaign) -> Records:
-    with naming_faults(dump):
-        head = stream.read(HEAD_BYTES)
+def sample_of(dump: Dump, campaign: Campaign) -> Columns:
+    with open_source(dump, campaign) as source:
+        return _sampled_columns(source.records)
+
+
+def _sampled_columns(records: Records) -> Columns:
+    rows = [dotted_values(record) for record in records.sample()]
+    names = dict.fromkeys([*records.names, *(name for row in rows for name in row)])
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
+def _open_records(dump: Dump, stream: IO[bytes], head: bytes, campaign: Campaign) -> Records:
+    def is_header(names: list[str]) -> bool:
+        return _recognise(names, campaign, is_json=False) is not None
+
     if head.startswith(b"PAR1"):
         return ParquetRecords(dump, stream)
+    if dump.suffix in _WORKBOOK_SUFFIXES:
+        from io_pipeline.ingest.workbook_records import WorkbookRecords
+
+        with naming_faults(dump):
+            return WorkbookRecords(dump, head + stream.read(), is_header)
     blocks = read_blocks(dump, stream, head, campaign.encoding)
     text = next(blocks)
     if not text.strip():
         raise UserError(f"{dump} is empty.")
-    blocks = chain([text], blocks)
     looks_like_json = text.lstrip()[:1] in b"{[" and dump.suffix not in (".csv", ".tsv")
-    if looks_like_json or dump.suffix in _JSON_SUFFIXES:
-        return JsonRecords(dump, blocks)
-    return CsvRecords(dump, blocks, lambda names: _recognise(names, campaign, is_json=False) is not None)
+    if looks_like_json or dump.suffix in JSON_SUFFIXES:
+        return JsonRecords(dump, chain([text], blocks), None if dump.includes else _nesting(dump, text))
+    headers = (header for one in FORMATS for row, header in one.headers.items() if re.match(row, text[:10_000]))
+    return CsvRecords(dump, chain([text], blocks), is_header, next(headers, None))
+
+
+def _nesting(dump: Dump, start: bytes) -> Format | None:
+    """The format whose nested records the start of the file has. A whole export may be one record, too large to look at."""
+    for candidate in FORMATS:
+        keys = "|".join(candidate.nested_if or candidate.nested_in)
+        if keys and re.search(rf'"({keys})"\s*:\s*\['.encode(), start):
+            with suppress(UserError):
+                if candidate.matches(set(map(plain_name, JsonRecords(dump, iter([start]), candidate).names))):
+                    return candidate
+    return None
 
 
 def _mapped_names(names: list[str], campaign: Campaign) -> set[str]:
@@ -131,7 +180,7 @@ def _recognise(names: list[str], campaign: Campaign, is_json: bool) -> Format | 
         return PLAIN
     is_mapped = PLAIN.matches(_mapped_names(names, campaign))
     for candidate in FORMATS:
-        if candidate.matches(present) and (is_json or not candidate.shape):
+        if candidate.matches(present) and (is_json or not (candidate.shape or candidate.nested_in)):
             # --column adjusts a format's table, unless it names something that the format does not read.
             is_adjustable = candidate.columns.keys() >= campaign.columns.keys()
             return PLAIN if is_mapped and not is_adjustable else candidate
@@ -142,24 +191,13 @@ def _recognise(names: list[str], campaign: Campaign, is_json: bool) -> Format | 
     return None if present & _POST_WORDS else next(users, None)
 
 
-def _listed(names: list[str]) -> str:
-    shown = ["".join(filter(str.isprintable, name))[:40] for name in names[:20]]
-    return ", ".join(shown) + (", …" if len(names) > 20 else "")
-
-
 def _unknown_format(dump: Dump, records: Records, campaign: Campaign) -> UserError:
     is_text = not isinstance(records, CsvRecords) or records.is_text
     if len(records.names) < 2 or not is_text or any("\ufffd" in name for name in records.names):
         return UserError(
-            f"{dump} is in no known format. It must be CSV, TSV, JSON or Parquet, plain or as "
+            f"{dump} is in no known format. It must be CSV, TSV, JSON, Parquet or a workbook, plain or as "
             ".gz, .bz2, .xz, .zst or .zip, and text must be UTF-8 unless --encoding says otherwise."
         )
     present = _mapped_names(records.names, campaign)
-    missing = [ours for ours in _HINTS if ours not in present]
-    guesses = {
-        ours: next((name for hint in _HINTS[ours] for name in records.names if hint in name.lower()), "THEIRS")
-        for ours in missing
-    }
-    what = " or ".join({"account_id": "account", "posted_at": "time"}[ours] for ours in missing)
-    cure = " ".join(f"--column {ours}={_listed([theirs])}" for ours, theirs in guesses.items())
-    return UserError(f"{dump} has no {what} column (found: {_listed(records.names)}). Add {cure}.")
+    missing = [ours for ours in ("account_id", "posted_at") if ours not in present]
+    return missing_columns(dump, missing, _sampled_columns(records))

@@ -5,7 +5,9 @@ import io
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import cache
 from typing import Annotated, Any, Literal
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 from ruamel.yaml import YAML
@@ -37,6 +39,21 @@ def _check_encoding(encoding: str) -> str:
         return codecs.lookup(encoding).name
     except LookupError:
         raise ValueError("not a known encoding; try cp1252 or utf-16") from None
+
+
+@cache
+def timezone_places() -> list[str]:
+    """Names such as EST and CET are in the database too, but it is not plain whether they keep summer time."""
+    return [name for name in available_timezones() if "/" in name or name == "UTC"]
+
+
+def _check_timezone(timezone: str) -> str:
+    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", timezone):
+        return f"{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}"
+    places = {name.lower(): name for name in timezone_places()}
+    if timezone.lower() not in places:
+        raise ValueError("name a place such as Europe/Berlin, or UTC, or an offset such as +05:30")
+    return places[timezone.lower()]
 
 
 def _one_or_many(value: Any) -> Any:
@@ -74,6 +91,7 @@ class Campaign(Section):
     columns: dict[str, str] = Field({})
     encoding: Annotated[str, AfterValidator(_check_encoding)] = "utf-8"
     date_order: Literal["day-first", "month-first"] | None = None
+    timezone: Annotated[str, AfterValidator(_check_timezone)] | None = None
     filters: Filters = Filters()
     simulated: bool = False
 

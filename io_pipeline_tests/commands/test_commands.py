@@ -22,7 +22,7 @@ PAIRS = "select month, lead_campaign, lag_campaign, tau, n from co_url_histogram
         ("add n picture.png --role io", "no known format"),
         (
             "add n other.csv --role io",
-            "no account or time column (found: user, when, body). Add --column account_id=user --column posted_at=when",
+            "no account or time column (found: user, when, body)",
         ),
         ("add n p.csv --role io --column text=body", "text=body matches no column"),
         ("add n p.csv --role io --released 2019-13", "YYYY-MM"),

@@ -42,3 +42,22 @@ def test_co_shares_give_the_counts_of_a_plain_self_join(space):
         """select sum(n), sum(n) filter (tau = 1), sum(n) filter (tau <= 15),
            count(distinct (least(lead_account, lag_account), greatest(lead_account, lag_account))) from co_url_histograms"""
     ) == [(443_850, 6_281, 85_713, 418_826)]
+
+
+@pytest.mark.parametrize(
+    ("name", "posts", "shares", "pairs"),
+    [
+        ("bdfr", 5, 4, 3), ("pushshift-dumps.csv", 4, 4, 1), ("v2-post-names.jsonl", 3, 2, 0), ("v2-edited.jsonl", 1, 1, 0),
+        ("v1-quote.jsonl", 1, 1, 0), ("twarc-pic-x.csv", 1, 0, 0), ("zeeschuimer.ndjson", 3, 4, 2), ("4cat.csv", 3, 4, 2),
+        ("snscrape.jsonl", 3, 4, 2), ("twint.csv", 3, 4, 2), ("tcat.csv", 3, 4, 2), ("academictwitter", 3, 3, 3),
+        ("bluesky.jsonl", 3, 3, 3), ("telegram.json", 3, 3, 3), ("workbook.xlsx", 3, 3, 3), ("link-forms.csv", 18, 18, 9),
+    ],
+)  # fmt: skip
+def test_sample_exports_need_no_option(space, name, posts, shares, pairs):
+    space.add("c", REAL_DATA.parent / "cases" / "dumps" / name)
+    space.build()
+    found = space.rows(
+        """select (select count(*) from posts), (select count(*) from url_shares),
+        (select count(*) from url_shares a join url_shares b on a.url = b.url and a.account_id < b.account_id)"""
+    )
+    assert found == [(posts, shares, pairs)]

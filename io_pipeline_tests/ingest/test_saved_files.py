@@ -96,7 +96,7 @@ def test_bad_rows_are_kept_with_their_line_and_reason(space):
     ]
 
 
-@pytest.mark.parametrize("number", ["0", "2019", "43466.5", "20190101"])
+@pytest.mark.parametrize("number", ["0", "2019", "366.5", "20190101"])
 def test_a_small_number_is_no_time_in_1970(space, number):
     rows = [{"account_id": "a", "posted_at": when, "account_created_at": number} for when in ("2019-01-01", number)]
     space.read("p.csv", rows)
@@ -181,3 +181,22 @@ def test_only_changed_files_are_read_again_and_a_dropped_file_takes_its_month_al
     space.build("ingest.drop_missing_files=true")
     assert space.rows("select month, account_id from posts order by 1") == [("2019-01", "a"), ("2019-02", "b")]
     assert january.stat().st_mtime_ns == written
+
+
+def test_a_space_after_each_separator_is_no_part_of_a_value(space):
+    text = (
+        'account_id, posted_at, text, client\na, 1553509237, "one, ""two"",\n three", web\nb, 1553509237, plain, web \n'
+    )
+    assert space.read("p.csv", text).rows("select text, client from posts order by account_id") == [
+        ('one, "two",\n three', "web"),
+        ("plain", "web "),
+    ]
+
+
+def test_one_post_counts_only_up_to_a_limit(space):
+    text = "x" * 49_980 + " https://a.example/a-link-that-is-cut " + "y" * 100_000
+    space.read(
+        "p.jsonl", [{"account_id": "a", "posted_at": 1553509237, "text": text, "hashtags": list(map(str, range(2000)))}]
+    )
+    assert space.rows("select text, len(hashtags) from posts") == [(text[:50_000] + "…", 1000)]
+    assert space.rows("from url_shares") == [] and "first 50,000 characters" in space.cli("status")

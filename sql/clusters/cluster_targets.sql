@@ -2,8 +2,13 @@
 -- It is `targeted` if they answer or name it over twice as often as they repost it, and else `amplified`.
 -- Neither says what they think of it.
 with parents as (
-    select platform, post_id as reply_to_post_id, min(account_id) as parent_account_id from posts
-    where post_id in (select member_posts.reply_to_post_id from member_posts)
+    select
+        platform,
+        -- Reddit numbers comments and submissions apart, and a reply says which it means.
+        concat(case kind when 'comment' then 't1_' when 'submission' then 't3_' end, post_id) as reply_to_post_id,
+        min(account_id) as parent_account_id
+    from posts
+    where post_id in (select regexp_replace(member_posts.reply_to_post_id, '^t[13]_', '') from member_posts)
     group by all
 ),
 

@@ -67,14 +67,23 @@ create macro unescape(item) as array_to_string(
     ''
 );
 
--- ['a', "it's"], ["a","b"], [a, b], or items separated by spaces. No item of ours holds a space unquoted.
+-- A link may hold a comma or a bar, so there one counts only before a space or the start of another link.
+create macro split_items(raw) as case
+    when contains(raw, '/') and contains(raw, '.')
+        then regexp_extract_all(
+            regexp_replace(raw, '[,;|]+(?:\s|$|(https?://|www\.))|\|((?:[\w-]+\.)+[a-z]{2,}/)', ' \1\2', 'g'), '\S+'
+        )
+    else regexp_extract_all(raw, '[^\s,;|]+')
+end;
+
+-- ['a', "it's"], ["a","b"], [a, b], or bare items. No item of ours holds a space unquoted.
 create macro parse_list(raw) as case
     when raw is null or raw in ('', '[]') or (strlen(raw) <= 4 and is_null_word(raw)) then []::varchar[]
     when regexp_full_match(raw, '\[''[^''\\]*''(, ''[^''\\]*'')*\]') then string_split(raw[3:-3], ''', ''')
     when regexp_full_match(raw, '\["[^"\\]*"(,"[^"\\]*")*\]') then string_split(raw[3:-3], '","')
     when regexp_full_match(raw, '\[[^\s''",]+(, [^\s''",]+)*\]') then string_split(raw[2:-2], ', ')
     when regexp_full_match(raw, '[^\s,;|\[]+') then [raw]
-    when regexp_matches(raw, '^\s*\[.*\]\s*$', 's')
+    when regexp_matches(raw, '^\s*\[.*[''"].*\]\s*$', 's')
         then list_transform(
             regexp_extract_all(tidy(raw)[2:-2], '''([^''\\]|\\.)*''|"([^"\\]|\\.)*"|[^\s,]\S*'),
             lambda item: case
@@ -83,5 +92,11 @@ create macro parse_list(raw) as case
                 else item[2:-2]
             end
         )
-    else regexp_extract_all(regexp_replace(raw, '[,;|](\s|$|(https?://))', ' \2', 'g'), '\S+')
+    else split_items(regexp_replace(raw, '(?s)^\s*\[(.*)\]\s*$', '\1'))
 end;
+
+-- Several small files are read together. The higher bits of `line` then say which of them it is in.
+create macro file_of(line) as line >> 40;
+
+-- Only some of Bluesky's sources give a repost's own address, so all name it by who reposted what.
+create macro repost_id_of(account_id, reposted_id) as concat(account_id, ' reposts ', reposted_id);

@@ -96,3 +96,6 @@ create macro word_terms(plain) as list_distinct(case
     when lacks_spaces(plain) then flatten(list_transform(words_in(plain), lambda word: pieces_of(word)))
     else words_in(plain)
 end);
+
+-- No platform allows a longer post, and features take memory by the word. The mark also voids a link that is cut.
+create macro within_limit(text) as if(strlen(text) > 50000 and length(text) > 50000, left(text, 50000) || '…', text);

@@ -1,8 +1,20 @@
 -- One row per source record, with its keys parsed and its outcome: post, profile, non_post, filtered or rejected.
-with complete as (
-    select * from source_columns
-    union all by name
-    select * from source_rows
+with zoned as (
+    select
+        *,
+        parse_time(local_text, $date_order) as local_time,
+        case
+            -- A column of offsets settles a name that is ambiguous or unknown.
+            when coalesce(zone_name, zone_column) is not null
+                then coalesce(
+                    $offsets[list_position($zone_names, zone_name)],
+                    $offsets[list_position($zone_names, zone_column)],
+                    zone_column,
+                    zone_name
+                )
+            when $timezone::varchar is not null and names_no_zone(posted_at) then $timezone
+        end as zone
+    from written_times
 ),
 
 keyed as (
@@ -11,10 +23,10 @@ keyed as (
         coalesce($platform, lower(tidy(platform)), 'other') as platform,
         optional_id(post_id) as post_id,
         clean_id(account_id) as account_id,
-        parse_time(posted_at, $date_order) as stated_time,
+        if(zone is null, local_time, in_zone(local_time, zone, string_split($places, ' '))) as stated_time,
         parse_boolean(is_repost) as repost_flag,
         parse_boolean(is_control) as control_flag
-    from complete
+    from zoned
 ),
 
 judged as (
@@ -24,8 +36,10 @@ judged as (
             when record_type = 'notice' then null
             when account_id is null or (platform != 'reddit' and is_null_word(account_id)) then 'no account id'
             when regexp_matches(account_id || platform, '[\x00-\x1f]') then 'control character in the account id'
+            when starts_with(account_id, '{"') or starts_with(urls[1], '{') then 'a whole object in place of an id or link'
             when record_type = 'profile' then null
             when tidy(posted_at) is null then 'no time'
+            when stated_time is null and local_time is not null then 'unknown time zone: ' || zone[:60]
             when stated_time is null then 'unreadable time: ' || posted_at[:60]
             when stated_time < timestamp '2005-01-01' then 'time before 2005: ' || posted_at[:60]
             when stated_time > $now then 'time in the future: ' || posted_at[:60]

@@ -3,7 +3,12 @@ with marked as (
     select
         *,
         coalesce(title, '') != '' and coalesce(body, '') = '' as is_submission,
-        regexp_replace(clean_id(post_id), '^t[13]_', '') as bare_id,
+        case
+            when tidy(post_id) is not null then regexp_replace(clean_id(post_id), '^t[13]_', '')
+            when is_submission then regexp_extract(permalink, '/comments/(\w+)', 1)
+            else regexp_extract(permalink, '/comments/\w+/[^/]*/(\w+)', 1)
+        end as bare_id,
+        if(contains(account_id, '/'), regexp_replace(tidy(account_id), '^/?u/', ''), tidy(account_id)) as author,
         case when selftext not in ('', '[deleted]', '[removed]') then selftext end as self_text
     from records
 )
@@ -14,14 +19,15 @@ select
     posted_at,
     like_count,
     reply_to_post_id,
-    reposted_post_id,
+    account_created_at,
+    regexp_replace(reposted_post_id, '^t3_', '') as reposted_post_id,
     if(is_submission, 'submission', 'comment') as kind,
-    -- Exports through the API leave a deleted author empty.
-    coalesce(tidy(account_id), '[deleted]') as account_id,
+    -- Exports through the API leave a deleted author empty, or write DELETED.
+    coalesce(nullif(author, 'DELETED'), '[deleted]') as account_id,
     if(is_submission, title, null) as title,
     if(is_submission, concat_ws(e'\n\n', title, self_text), body) as text,
     (optional_id(reposted_post_id) is not null)::varchar as is_repost,
-    regexp_replace(subreddit, '^/?r/', '') as subreddit,
+    coalesce(regexp_replace(subreddit, '^/?r/', ''), regexp_extract(permalink, '/r/([^/]+)', 1)) as subreddit,
     []::varchar[] as hashtags,
     []::varchar[] as mentions,
     case

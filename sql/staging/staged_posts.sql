@@ -6,7 +6,7 @@ with timed as (
         -- Archives round to the minute; the id still has the seconds.
         case when has_exact_id and second(stated_time) = 0 then snowflake_time(post_id) end as id_time,
         coalesce(id_time >= stated_time and id_time < stated_time + interval 1 minute, false) as is_refined,
-        with_plain_breaks(text) as clean_text
+        with_plain_breaks(within_limit(text)) as clean_text
     from judged_rows
     where outcome = 'post'
 ),
@@ -18,9 +18,9 @@ typed as (
         post_id,
         case when account_id not in ('[deleted]', '[removed]') then account_id end as account_id,
         if(is_refined, id_time, stated_time) as posted_at,
-        if(is_refined or second(stated_time) != 0, 'second', stated_precision(timed.posted_at)) as time_precision,
+        if(is_refined or second(stated_time) != 0, 'second', stated_precision(local_text)) as time_precision,
         clean_text as text,
-        nullif(title, '') as title,
+        nullif(within_limit(title), '') as title,
         coalesce(repost_flag, optional_id(timed.reposted_post_id) is not null or starts_with(clean_text, 'RT @'))
             as is_repost,
         optional_id(reposted_post_id) as reposted_post_id,
@@ -34,26 +34,29 @@ typed as (
         tidy(language) as language,
         tidy(subreddit) as subreddit,
         list_transform(
-            coalesce(hashtags, hashtags_in(clean_text)), lambda tag: if(starts_with(tag, '#'), ltrim(tag, '#'), tag)
+            coalesce(hashtags, hashtags_in(clean_text))[:1000],
+            lambda tag: if(starts_with(tag, '#'), ltrim(tag, '#'), tag)
         ) as hashtags,
         list_transform(
-            coalesce(mentions, mentions_in(clean_text)), lambda name: if(starts_with(name, '@'), ltrim(name, '@'), name)
+            coalesce(mentions, mentions_in(clean_text))[:1000],
+            lambda name: if(starts_with(name, '@'), ltrim(name, '@'), name)
         ) as mentions,
         parse_count(like_count) as like_count,
         parse_count(repost_count) as repost_count,
         tidy(account_name) as account_name,
-        with_plain_breaks(account_description) as account_description,
+        with_plain_breaks(within_limit(account_description)) as account_description,
         tidy(account_language) as account_language,
         parse_time(account_created_at, $date_order) as account_created_at,
         parse_count(follower_count) as follower_count,
         parse_count(following_count) as following_count,
-        list_filter(coalesce(urls, links_in(clean_text)), lambda link: link != '') as urls,
-        has_exact_id
+        list_filter(coalesce(urls, links_in(clean_text))[:1000], lambda link: strlen(link) between 1 and 50000) as urls,
+        has_exact_id,
+        line
     from timed
 )
 
 select
-    * exclude (has_exact_id),
+    * exclude (has_exact_id, line),
     strftime(posted_at, '%Y-%m') as month,
     -- Rows with the same key and time are the same post. A doubtful id needs more to agree.
     (md5_number(concat_ws(
@@ -65,6 +68,6 @@ select
         if(has_exact_id and platform != 'other', '', coalesce(account_id, '')),
         if(has_exact_id, '', text)
     )) >> 64)::ubigint as post_key,
-    hash(typed) as row_hash,
-    $source::integer as source
+    hash(*columns(* exclude (line))) as row_hash,
+    ($source + file_of(line))::integer as source
 from typed

@@ -24,6 +24,7 @@ select
     line,
     case when coalesce(id_str, id, full_text, text, created_at) is null then 'notice' end as record_type,
     coalesce(id_str, id) as post_id,
+    edit_history.initial_tweet_id as first_post_id,
     coalesce("user".id_str, "user".id) as account_id,
     created_at as posted_at,
     coalesce(
@@ -48,8 +49,10 @@ select
                 list_transform(whole_entities.user_mentions, lambda mention: mention.id_str)
             )
     end as mentions,
-    list_transform(
-        whole_entities.urls, lambda link: coalesce(link.unwound.url, link.expanded_url, link.url)
+    with_quoted_tweet(
+        list_transform(whole_entities.urls, lambda link: coalesce(link.unwound.url, link.expanded_url, link.url)),
+        coalesce(original_text, extended_tweet.full_text, full_text, contents.text),
+        coalesce(original.quoted_status_id_str, quoted_status_id_str)
     ) as urls,
     favorite_count as like_count,
     retweet_count as repost_count,

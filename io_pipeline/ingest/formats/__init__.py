@@ -1,0 +1,1 @@
+"""The formats that are recognised. Each is a declaration here, and a file in sql/staging/."""

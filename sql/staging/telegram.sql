@@ -1,0 +1,36 @@
+-- One row per message, and one per other record, such as a chat, a contact or a notice that someone joined.
+with parted as (
+    select
+        *,
+        -- A text with links or styles is a list of strings and objects.
+        case
+            when starts_with(text, '["') or starts_with(text, '[{') then try(json_extract(text, '$[*]'))
+        end as pieces,
+        list_transform(
+            pieces,
+            lambda piece: if(
+                starts_with(piece, '{'),
+                from_json(piece, getvariable('inner_shape')),
+                { 'type': 'plain', 'text': piece ->> '$', 'href': null }
+            )
+        ) as parts
+    from records
+)
+
+select
+    line,
+    case when type is distinct from 'message' then 'notice' end as record_type,
+    -- Each chat numbers its messages from 1.
+    concat("within".id, '/', id) as post_id,
+    coalesce(from_id, "from") as account_id,
+    "from" as account_name,
+    -- `date` is in the zone of the computer that exported it.
+    coalesce(date_unixtime, date) as posted_at,
+    coalesce(array_to_string(list_transform(parts, lambda part: part.text), ''), text) as text,
+    (coalesce(forwarded_from, forwarded_from_id) is not null)::varchar as is_repost,
+    coalesce(forwarded_from_id, forwarded_from) as reposted_account_id,
+    coalesce(regexp_extract(reply_to_peer_id, '\d+'), "within".id) || '/' || reply_to_message_id as reply_to_post_id,
+    list_transform(
+        list_filter(parts, lambda part: part.type in ('link', 'text_link')), lambda part: coalesce(part.href, part.text)
+    ) as urls
+from parted
