@@ -28,14 +28,14 @@ def takedown(folder, seed):
 
 def tools(folder, seed):
     peaks = {name: [] for name in TOOL_WRITERS}
-    for posts in (500_000, 1_500_000):
+    for posts in (400_000, 1_200_000):
         (place := folder / f"tools{posts}").mkdir()
         for path in write_formats(place, posts, seed, TOOL_WRITERS, months=12, writers=TOOL_WRITERS):
             home = place / f"home-{path.stem}"
             command(home, "add", "c", path, "--role", "io")
             peaks[path.name].append(f"{command(home, 'run', 'tables')[1]:.2f} GB")
     for name, sizes in peaks.items():
-        print(f"  {name}, about 0.5M and 1.5M posts: {', '.join(sizes)}")
+        print(f"  {name}, about 0.4M and 1.2M posts: {', '.join(sizes)}")
 
 
 def huge_posts(folder, seed):

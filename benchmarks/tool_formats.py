@@ -56,7 +56,7 @@ _QUERIES = {
         if(is_repost, other_post_id, null) as retweeted_id, link as links, array_to_string(mentions, '|') as mentioned_ids,
         array_to_string(hashtags, '|') as hashtags from simulated_posts""",
     "pushshift_dumps.csv": """select 'u/' || account_name as author, like_count as score, strftime(posted_at, '%Y-%m-%d %H:%M') as created,
-        concat('https://www.reddit.com/r/', subreddit, '/comments/a/b/', post_id, '/') as link, text as body from simulated_posts""",
+        concat('https://www.reddit.com/r/', subreddit, '/comments/a/b/c', post_id, '/') as link, text as body from simulated_posts""",
     "bluesky.jsonl": """select concat('at://did:plc:', account_id, '/app.bsky.feed.post/', post_id) as uri, like_count as likeCount,
         {did: 'did:plc:' || account_id, handle: account_name, createdAt: account_created_at} as author,
         {text: text, createdAt: strftime(posted_at, '%Y-%m-%dT%H:%M:%S.000Z'), langs: ['en'],

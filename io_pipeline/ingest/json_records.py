@@ -21,7 +21,7 @@ class JsonRecords:
     def __init__(self, dump: Dump, blocks: Iterator[bytes], nesting: Format | None = None) -> None:
         """With `nesting`, the items of that format's lists are records too."""
         self.dump = dump
-        self._nesting = nesting
+        self.nesting = nesting
         head = next(blocks)
         if head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in head[:4]:
             raise not_in_encoding(dump)
@@ -44,7 +44,7 @@ class JsonRecords:
         for record in self._sampled():
             names |= dotted_values(record)
             # Such a format may come in thousands of files, and needs no more than to be recognised.
-            if self._nesting and self._nesting.matches(set(map(plain_name, names))):
+            if self.nesting and self.nesting.matches(set(map(plain_name, names))):
                 break
         return list(names)
 
@@ -87,7 +87,7 @@ class JsonRecords:
     def _cut_documents(self, blocks: Iterator[bytes]) -> Iterator[Chunk]:
         from io_pipeline.ingest.json_objects import Cutter
 
-        nesting = self._nesting
+        nesting = self.nesting
         cutter = Cutter(
             nesting.nested_in if nesting else (), bool(nesting and nesting.needs_container), MAX_RECORD_BYTES
         )

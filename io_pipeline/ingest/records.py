@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -60,6 +61,7 @@ class Records(Protocol):
         """Finish taking a chunk apart. Several threads do this at once."""
 
 
+@lru_cache(maxsize=2**12)
 def plain_name(name: str) -> str:
     """`Account ID ` and `account_id` are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().strip('"').lower())

@@ -153,19 +153,23 @@ def _open_records(dump: Dump, stream: IO[bytes], head: bytes, campaign: Campaign
         raise UserError(f"{dump} is empty.")
     looks_like_json = text.lstrip()[:1] in b"{[" and dump.suffix not in (".csv", ".tsv")
     if looks_like_json or dump.suffix in JSON_SUFFIXES:
-        return JsonRecords(dump, chain([text], blocks), None if dump.includes else _nesting(dump, text))
+        nested = None if dump.includes else _nested_start(dump, text)
+        if nested and len(head) < HEAD_BYTES and campaign.encoding == "utf-8":
+            return nested
+        return JsonRecords(dump, chain([text], blocks), nested.nesting if nested else None)
     headers = (header for one in FORMATS for row, header in one.headers.items() if re.match(row, text[:10_000]))
     return CsvRecords(dump, chain([text], blocks), is_header, next(headers, None))
 
 
-def _nesting(dump: Dump, start: bytes) -> Format | None:
-    """The format whose nested records the start of the file has. A whole export may be one record, too large to look at."""
+def _nested_start(dump: Dump, start: bytes) -> JsonRecords | None:
+    """The start of a file, if its nested records are a format's. A whole export may be one record, too large to look at."""
     for candidate in FORMATS:
         keys = "|".join(candidate.nested_if or candidate.nested_in)
         if keys and re.search(rf'"({keys})"\s*:\s*\['.encode(), start):
             with suppress(UserError):
-                if candidate.matches(set(map(plain_name, JsonRecords(dump, iter([start]), candidate).names))):
-                    return candidate
+                records = JsonRecords(dump, iter([start]), candidate)
+                if candidate.matches(set(map(plain_name, records.names))):
+                    return records
     return None
 
 

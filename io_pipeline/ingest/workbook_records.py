@@ -26,8 +26,8 @@ class WorkbookRecords:
     def __init__(self, dump: Dump, content: bytes, is_header: Callable[[list[str]], bool]) -> None:
         self.dump = dump
         try:
-            workbook = CalamineWorkbook.from_filelike(BytesIO(content), load_merged_cells=False)
-            sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+            workbook = CalamineWorkbook.from_filelike(BytesIO(content))
+            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
         except CalamineError as error:
             raise UserError(
                 f"{dump} cannot be read as a workbook ({error}). Save it again, without a password."
