@@ -108,6 +108,8 @@ create table metrics (
 create table source_columns (
     line bigint,
     record_type varchar,
+    -- Why the reader rejects the record.
+    fault varchar,
     platform varchar,
     kind varchar,
     post_id varchar,

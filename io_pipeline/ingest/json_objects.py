@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 _QUOTE, _BACKSLASH, _NEWLINE, _SPACE, _COMMA, _OPEN, _CLOSE, _OPEN_ARRAY, _CLOSE_ARRAY = b'"\\\n ,{}[]'
-_WITHIN = np.frombuffer(b'{"within":', np.uint8)
+_CONTAINER_KEY = np.frombuffer(b'{"container":', np.uint8)
 # What is open: a record, a record that is no object, an object or array inside one, or a list of records.
 _RECORD, _STRAY, _OBJECT, _ARRAY, _KEYED_LIST, _BARE_LIST = range(6)
 # The columns of `frames`, which has a row for each thing that is open.
@@ -153,5 +153,5 @@ def _with_container(record: np.ndarray, pending: np.ndarray, frames: np.ndarray)
             if len(record) > 2:
                 closers.append(np.uint8(_COMMA))
             container = pending[frames[level, _START] : frames[-1, _START]]
-            return np.concatenate((_WITHIN, container, np.array(closers), record[1:]))
+            return np.concatenate((_CONTAINER_KEY, container, np.array(closers), record[1:]))
     return record

@@ -14,7 +14,7 @@ def _drawn(brief: Brief) -> nx.Graph:
     for (first, second), count in brief.pairs().items():
         if len({*graph, first, second}) <= LEADING_MEMBERS:
             graph.add_edge(first, second, count=count)
-    for member in brief.cluster["leading"]:
+    for member in brief.cluster["leading_members"]:
         if len(graph) < LEADING_MEMBERS:
             graph.add_node((member["platform"], member["account_id"]))
     return graph

@@ -76,9 +76,11 @@ _TREES = st.recursive(
 
 @given(st.lists(_TREES, min_size=1, max_size=3), st.integers(1, 40), st.sampled_from([None, 1]))
 def test_nested_records_are_cut_out_wherever_the_blocks_end(trees, block_size, indent):
-    def records(tree, within=None):
-        kids = [one for kid in tree.get("kids", []) for one in records(kid, {"within": {"a": tree["a"], "kids": []}})]
-        return [*kids, tree | ({"kids": []} if "kids" in tree else {}) | (within or {})]
+    def records(tree, container=None):
+        kids = [
+            one for kid in tree.get("kids", []) for one in records(kid, {"container": {"a": tree["a"], "kids": []}})
+        ]
+        return [*kids, tree | ({"kids": []} if "kids" in tree else {}) | (container or {})]
 
     stream = json.dumps(trees, indent=indent, ensure_ascii=False).encode()
     cutter = Cutter(("kids",), needs_container=True, max_bytes=len(stream) + 1)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from io_pipeline.errors import UserError
 from io_pipeline_tests.workspace import REAL_DATA, as_csv, needs_real_data
 
 WHEN = datetime(2021, 4, 24, 10, 0, 10)
@@ -265,6 +266,8 @@ def test_a_whole_telegram_account(space):
         ("12/1", "channel12", WHEN, '["a"] is text', True, "12/7"),
     ]
     assert shares(space) == SHARES[:2] and space.counts() == {"read": 6, "kept": 2, "non_post": 4}
+    with pytest.raises(UserError, match="id does not come before its messages"):
+        space.read("result.json", json.dumps({"messages": chats[0]["messages"], "id": 11}))
 
 
 @needs_real_data

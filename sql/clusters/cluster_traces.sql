@@ -1,18 +1,25 @@
 -- One row per cluster and trace. A match is one item that one pair of its accounts has in common.
 -- The expected number is what accounts in no cluster would reach, if they had as many items each.
-with held as materialized (
+with items as (
+    select distinct node, getvariable('trace_names')[traces.trace] as trace, item from traces
+    -- The detector also takes these two by longer stretches than a day.
+    where getvariable('trace_names')[traces.trace] not in ('creation', 'activity')
+    union all
+    select node, 'creation' as trace, hash(created_on) as item from people
+    where created_on is not null
+    union all
+    select distinct node, 'activity' as trace, hash(second // 86400) as item from traced_posts
+),
+
+held as materialized (
     -- Cluster 0 stands for the accounts that have none.
-    select coalesce(cluster, 0) as cluster, node, trace, item from (
-        select distinct node, getvariable('trace_names')[traces.trace] as trace, item from traces
-        -- The detector also takes these two by longer stretches than a day.
-        where getvariable('trace_names')[traces.trace] not in ('creation', 'activity')
-        union all
-        select node, 'creation' as trace, hash(created_on) as item from people
-        where created_on is not null
-        union all
-        select distinct node, 'activity' as trace, hash(second // 86400) as item from traced_posts
-    )
+    select coalesce(cluster, 0) as cluster, node, trace, item from items
     inner join people using (node)
+),
+
+holder_counts as (
+    select cluster, trace, item, count(*) as holders from held
+    group by all
 ),
 
 by_account as (
@@ -23,7 +30,7 @@ by_account as (
         count(*) as own_items,
         sum(holders - 1) as own_matches
     from held
-    inner join (select cluster, trace, item, count(*) as holders from held group by all) using (cluster, trace, item)
+    inner join holder_counts using (cluster, trace, item)
     group by all
 ),
 

@@ -10,15 +10,15 @@ with suspects as materialized (
 
 redirectors (pattern, parameter) as (
     values
-    ('(lm?\.|web\.)?facebook\.com/(l\.php|flx/warn/?)|l\.(instagram|messenger|threads)\.(com|net)/(l\.php)?', 'u'),
-    ('google\.(com?\.)?[a-z]{2,3}/url', '(?:q|url)'),
-    ('(away\.)?vk\.(com|ru)/away(\.php)?', 'to'),
-    ('(twitter|x)\.com/safety/unsafe_link_warning', 'unsafe_link'),
-    ('youtube\.com/redirect', 'q'),
-    ('go\.bsky\.app/redirect', 'u'),
-    ('t\.umblr\.com/redirect', 'z'),
-    ('out\.reddit\.com/\w*|t\.me/iv|bit(\.ly|ly\.com)/a/(warning|blocked)', 'url'),
-    ('linkedin\.com/(redir/redirect|safety/go)/?|\w+\.safelinks\.protection\.outlook\.com/', 'url')
+        ('(lm?\.|web\.)?facebook\.com/(l\.php|flx/warn/?)|l\.(instagram|messenger|threads)\.(com|net)/(l\.php)?', 'u'),
+        ('google\.(com?\.)?[a-z]{2,3}/url', '(?:q|url)'),
+        ('(away\.)?vk\.(com|ru)/away(\.php)?', 'to'),
+        ('(twitter|x)\.com/safety/unsafe_link_warning', 'unsafe_link'),
+        ('youtube\.com/redirect', 'q'),
+        ('go\.bsky\.app/redirect', 'u'),
+        ('t\.umblr\.com/redirect', 'z'),
+        ('out\.reddit\.com/\w*|t\.me/iv|bit(\.ly|ly\.com)/a/(warning|blocked)', 'url'),
+        ('linkedin\.com/(redir/redirect|safety/go)/?|\w+\.safelinks\.protection\.outlook\.com/', 'url')
 ),
 
 targets as (

@@ -82,7 +82,8 @@ end;
 
 -- A date, with a time of day from another column. A spreadsheet gives that as a part of a day.
 create macro with_time_of_day(day, clock) as case
-    when clock is null or not regexp_full_match(day, '[^:]+([T ]00?:00(:00)?)?') or regexp_matches(day, '\d{9}') then day
+    when clock is null then day
+    when not regexp_full_match(day, '[^:]+([T ]00?:00(:00)?)?') or regexp_matches(day, '\d{9}') then day
     when regexp_full_match(clock, '\s*(\d\d?:\d\d.*|0[.,]\d+\s*)')
         then concat(
             regexp_replace(tidy(day), '[T ]00?:00(:00)?$', ''),
@@ -95,7 +96,10 @@ end;
 -- CEST in `10:00:05 CEST`, or in `Sat Apr 24 10:00:05 CEST 2021`.
 create macro zone_name_in(raw) as case
     when raw[-1] > '9' or raw[1] > '9' or raw[-1] = ' ' or raw[-1] = ')'
-        then nullif(regexp_extract(raw, '\s\d\d?:\d\d[\d:.]*(?:\s?[AaPp][Mm])?\s?\(?([A-Z]{3,5})\)?(?: \d{4})?\s*$', 1), '')
+        then
+            nullif(
+                regexp_extract(raw, '\s\d\d?:\d\d[\d:.]*(?:\s?[AaPp][Mm])?\s?\(?([A-Z]{3,5})\)?(?: \d{4})?\s*$', 1), ''
+            )
 end;
 
 create macro without_zone_name(raw) as case

@@ -4,7 +4,11 @@ with ends as (
         * rename (
             platform_a as platform, account_a as account_id, platform_b as other_platform, account_b as other_account_id
         )
-    from (from account_ties union all by name from told_ties)
+    from (
+        from account_ties
+        union all by name
+        from told_ties
+    )
     union all by name
     select
         * rename (

@@ -1,8 +1,8 @@
 -- One row per column of ours for which the chunk has a value that can be used.
 with typed as (
     select
-        bool_or(columns(* exclude (urls, is_repost))::varchar not in ('', '[]')),
-        exists (select 1 from canonical_links) as urls
+        bool_or(columns(lambda name: name not in ('urls', 'is_repost'))::varchar not in ('', '[]')),
+        exists(select 1 from canonical_links) as urls
     from posts
 ),
 
@@ -17,5 +17,10 @@ written as (
     from judged_rows
 )
 
-select name from (unpivot (from typed union all by name from written) on columns(*))
+select name from (unpivot (
+    from typed
+    union all by name
+    from written
+) on columns(*
+))
 where value

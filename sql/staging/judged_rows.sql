@@ -34,9 +34,12 @@ judged as (
         *,
         case
             when record_type = 'notice' then null
+            when fault is not null then fault
             when account_id is null or (platform != 'reddit' and is_null_word(account_id)) then 'no account id'
             when regexp_matches(account_id || platform, '[\x00-\x1f]') then 'control character in the account id'
-            when starts_with(account_id, '{"') or starts_with(urls[1], '{') then 'a whole object in place of an id or link'
+            when
+                starts_with(account_id, '{"') or starts_with(urls[1], '{')
+                then 'a whole object in place of an id or link'
             when record_type = 'profile' then null
             when tidy(posted_at) is null then 'no time'
             when stated_time is null and local_time is not null then 'unknown time zone: ' || zone[:60]

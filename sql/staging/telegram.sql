@@ -19,9 +19,10 @@ with parted as (
 
 select
     line,
-    case when type is distinct from 'message' then 'notice' end as record_type,
+    case when id is null or coalesce(date_unixtime, date) is null or type = 'service' then 'notice' end as record_type,
+    case when container.id is null then 'the chat''s id does not come before its messages' end as fault,
     -- Each chat numbers its messages from 1.
-    concat("within".id, '/', id) as post_id,
+    concat(container.id, '/', id) as post_id,
     coalesce(from_id, "from") as account_id,
     "from" as account_name,
     -- `date` is in the zone of the computer that exported it.
@@ -29,7 +30,7 @@ select
     coalesce(array_to_string(list_transform(parts, lambda part: part.text), ''), text) as text,
     (coalesce(forwarded_from, forwarded_from_id) is not null)::varchar as is_repost,
     coalesce(forwarded_from_id, forwarded_from) as reposted_account_id,
-    coalesce(regexp_extract(reply_to_peer_id, '\d+'), "within".id) || '/' || reply_to_message_id as reply_to_post_id,
+    coalesce(regexp_extract(reply_to_peer_id, '\d+'), container.id) || '/' || reply_to_message_id as reply_to_post_id,
     list_transform(
         list_filter(parts, lambda part: part.type in ('link', 'text_link')), lambda part: coalesce(part.href, part.text)
     ) as urls

@@ -27,9 +27,9 @@ tweets as (
 with_originals as (
     select
         *,
-        legacy.retweeted_status_result.result as retweeted,
+        legacy.retweeted_status_result.result as retweeted, -- noqa: RF01
         from_json(coalesce(retweeted -> 'tweet', retweeted), getvariable('inner_shape')) as original,
-        core.user_results.result as author
+        core.user_results.result as author -- noqa: RF01
     from tweets
 ),
 

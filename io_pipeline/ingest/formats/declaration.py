@@ -36,7 +36,7 @@ class Format:
     nested_in: tuple[str, ...] = ()
     # They are looked for if a file starts with one of these keys, by default the same.
     nested_if: tuple[str, ...] = ()
-    # Each such record then has, as `within`, the fields that come before its list.
+    # Each such record then has, as `container`, the fields that come before its list.
     needs_container: bool = False
     # A record may be a page of posts that need the rest of it. NAME_pages.sql counts them.
     is_paged: bool = False

@@ -21,7 +21,7 @@ function barChart(title, bars) {
   return element("figure", [
     element("figcaption", [
       element("strong", `${title} by ${bars.unit}`),
-      `. The most are ${withCommas(most)}, ${peak}.`,
+      `. Peak: ${withCommas(most)}, ${peak}.`,
       strays.length > 0 && ` Not drawn: ${strays.join(" and ")}.`,
     ]),
     element("div", columns, { className: "bars", role: "img", ariaLabel: title }),
