@@ -140,6 +140,8 @@ create table source_columns (
     is_control varchar,
     time_of_day varchar,
     utc_offset varchar,
+    -- A quoted tweet that may be missing from `urls`. API v2 has it there, so all sources must.
+    linked_tweet_id varchar,
     -- Of a post that was edited, and so has a new id.
     first_post_id varchar
 );

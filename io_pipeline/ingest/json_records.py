@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -54,17 +55,9 @@ class JsonRecords:
     def chunks(self, wanted: list[str]) -> Iterator[Chunk]:
         return chain(self._first, self._chunks)
 
-    def parse(self, chunk: Chunk, shape: dict[str, Any], database: Database) -> Chunk:
-        database.register("json_records", chunk.rows)
-        parsed = database.arrow("staging/json_fields", shape=json.dumps(shape))
-        rejects = list(chunk.rejects)
-        if parsed["fields"].null_count:
-            broken = chunk.rows.filter(pc.is_null(parsed["fields"]))
-            broken = broken.filter(pc.invert(pc.utf8_is_space(broken["record"])))
-            rejects += [Reject(line, "not a whole JSON object") for line in broken["line"].to_pylist()]
-            parsed = parsed.drop_null()
-        fields = pa.Table.from_struct_array(parsed["fields"].combine_chunks())
-        return Chunk(fields.append_column(LINE, parsed["line"]), list(chunk.records_by_file), rejects)
+    def parse(self, chunk: Chunk, shape: Shape, database: Database) -> Chunk:
+        chunk = present_objects(chunk, shape, database)
+        return replace(chunk, rows=database.arrow("staging/json_fields").rename_columns([LINE, *shape]))
 
     def _records(self, block: bytes, offsets: np.ndarray, lines: np.ndarray) -> pa.Table:
         """Slices of the block as text, without copying."""
@@ -100,6 +93,22 @@ class JsonRecords:
             yield Chunk(self._records(checked_utf8(self.dump, text), bounds, lines), [len(lines)])
         if cutter.is_inside_a_value:
             raise UserError(f"{self.dump} is cut off: its JSON stops at line {cutter.line}. Fetch it again.")
+
+
+def present_objects(chunk: Chunk, shape: Shape, database: Database) -> Chunk:
+    """Gives staging/json_fields the chunk's whole objects. The other records become rejects."""
+    database.bind(shape=json.dumps(shape))
+    # Many records may be on one line.
+    database.register("json_records", chunk.rows.append_column("place", pa.array(np.arange(len(chunk.rows)))))
+    broken = database.arrow("staging/broken_json")
+    rows = chunk.rows
+    if len(broken):
+        mended = broken.select(["line", "mended"]).drop_null().rename_columns(rows.column_names).cast(rows.schema)
+        rows = pa.concat_tables([rows.take(np.delete(np.arange(len(rows)), broken["place"].to_numpy())), mended])
+        database.register("json_records", rows)
+    lost = broken.filter(pc.field("mended").is_null() & ~pc.field("is_blank"))["line"].to_pylist()
+    rejects = [Reject(line, "not a whole JSON object") for line in lost]
+    return Chunk(rows, list(chunk.records_by_file), chunk.rejects + rejects)
 
 
 def _is_one_per_line(head: bytes) -> bool:

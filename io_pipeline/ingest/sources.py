@@ -16,7 +16,7 @@ from io_pipeline.ingest.csv_records import CsvRecords
 from io_pipeline.ingest.dumps import HEAD_BYTES, Dump, naming_faults, read_blocks
 from io_pipeline.ingest.formats.declaration import LIST_COLUMNS, PLAIN, PLAIN_COLUMNS, Format, Shape
 from io_pipeline.ingest.formats.known import FORMATS, USERS_FORMATS
-from io_pipeline.ingest.json_records import JsonRecords, named_columns, text_shape
+from io_pipeline.ingest.json_records import JsonRecords, named_columns, present_objects, text_shape
 from io_pipeline.ingest.parquet_records import ParquetRecords
 from io_pipeline.ingest.records import LINE, Chunk, Records, dotted_values, is_list, plain_name
 from io_pipeline.lake.campaigns import Campaign
@@ -57,10 +57,10 @@ class Source:
         return other is not None and (self.format, self._read) == (other.format, other._read)
 
     @cached_property
-    def _shape(self) -> Shape:
+    def _text_shape(self) -> Shape:
         names = list(self._read.values())
         has_paths = isinstance(self.records, JsonRecords) and any("." in name for name in names)
-        return self.format.shape or text_shape(names, self.records.sample() if has_paths else [])
+        return text_shape(names, self.records.sample() if has_paths else [])
 
     def _find_columns(self, campaign: Campaign) -> dict[str, str]:
         found = {}
@@ -86,11 +86,13 @@ class Source:
 
     def present(self, chunk: Chunk, database: Database) -> Chunk:
         """Make the chunk the view `written_times`. Returns it parsed, with each post of a page counted as a record."""
-        chunk = self.records.parse(chunk, self._shape, database)
         if self.format.shape:
-            database.bind(inner_shape=json.dumps(self.format.inner_shape))
-            database.register("records", chunk.rows.rename_columns({LINE: "line"}))
+            chunk = present_objects(chunk, self.format.shape, database)
+            database.bind(inner_shape=json.dumps(self.format.inner_shape), renamed_keys=self.format.renamed_keys)
+            # Pages are read twice: to count their posts, and to take them.
+            (database.table if self.format.is_paged else database.view)("staging/json_fields", "records")
         else:
+            chunk = self.records.parse(chunk, self._text_shape, database)
             self._present_table(chunk, database)
         if self.format.is_paged:
             for file, further_posts in database.run(f"staging/{self.format.sql}_pages").fetchall():

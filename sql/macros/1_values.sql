@@ -83,6 +83,7 @@ create macro parse_list(raw) as case
     when regexp_full_match(raw, '\["[^"\\]*"(,"[^"\\]*")*\]') then string_split(raw[3:-3], '","')
     when regexp_full_match(raw, '\[[^\s''",]+(, [^\s''",]+)*\]') then string_split(raw[2:-2], ', ')
     when regexp_full_match(raw, '[^\s,;|\[]+') then [raw]
+    when regexp_full_match(raw, '[^\s,;|\[/]+(,[^\s,;|/]+)+') then string_split(raw, ',')
     when regexp_matches(raw, '^\s*\[.*[''"].*\]\s*$', 's')
         then list_transform(
             regexp_extract_all(tidy(raw)[2:-2], '''([^''\\]|\\.)*''|"([^"\\]|\\.)*"|[^\s,]\S*'),

@@ -62,6 +62,7 @@ create macro parse_time(raw, date_order) as case
     when raw is null then null::timestamp
     when regexp_full_match(raw, '\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:\d\d)?)?)?')
         then date_trunc('second', make_timestamp(epoch_us(try_cast(raw as timestamptz))))
+    when regexp_full_match(raw, '1\d{9}(\.0)?') then make_timestamp(left(raw, 10)::bigint * 1000000)
     when is_day_number(raw) then from_day_number(try_cast(replace(raw, ',', '.') as double))
     when regexp_full_match(raw, '\s*(\d+([.,]\d+)?|\d[.,]\d{9,}[eE]\+?\d+)\s*')
         then from_epoch(try_cast(replace(raw, ',', '.') as double))

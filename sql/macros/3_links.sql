@@ -67,9 +67,3 @@ create macro text_after(text, mark) as if(contains(text, mark), substr(text, ins
 
 -- A link's item among the traces, of which links are the first.
 create macro link_item(url) as hash(1, hash(url));
-
--- Some sources list a quoted tweet among the links, so all must. Without a list, the links are those of the text.
-create macro with_quoted_tweet(urls, text, quoted_id) as case
-    when quoted_id is null then urls
-    else list_append(coalesce(urls, links_in(text)), 'https://twitter.com/i/status/' || quoted_id)
-end;

@@ -6,6 +6,6 @@ select
     coalesce(tidy(epoch_seconds), posted_at) as posted_at,
     given_list(hashtags, getvariable('has_hashtags')) as hashtags,
     given_list(mentions, getvariable('has_mentions')) as mentions,
-    with_quoted_tweet(given_list(urls, getvariable('has_urls')), text, identifying(optional_id(quoted_post_id)))
-        as urls
+    given_list(urls, getvariable('has_urls')) as urls,
+    identifying(tidy(quoted_post_id)) as linked_tweet_id
 from records

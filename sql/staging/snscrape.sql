@@ -30,11 +30,8 @@ select
         if(original is null, mentionedusers, list_prepend({ 'id': original.user.id }, original.mentionedusers)),
         lambda mentioned: mentioned.id
     ) as mentions,
-    with_quoted_tweet(
-        coalesce(list_transform(whole_links, lambda link: link.url), original.outlinks, outlinks, []),
-        text,
-        coalesce(original.quotedtweet.id, quotedtweet.id)
-    ) as urls,
+    coalesce(list_transform(whole_links, lambda link: link.url), original.outlinks, outlinks, []) as urls,
+    coalesce(original.quotedtweet.id, quotedtweet.id) as linked_tweet_id,
     likecount as like_count,
     retweetcount as repost_count,
     "user".username as account_name,

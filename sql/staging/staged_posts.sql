@@ -6,7 +6,8 @@ with timed as (
         -- Archives round to the minute; the id still has the seconds.
         case when has_exact_id and second(stated_time) = 0 then snowflake_time(post_id) end as id_time,
         coalesce(id_time >= stated_time and id_time < stated_time + interval 1 minute, false) as is_refined,
-        with_plain_breaks(within_limit(text)) as clean_text
+        with_plain_breaks(within_limit(text)) as clean_text,
+        'https://twitter.com/i/status/' || nullif(regexp_extract(linked_tweet_id, '^(\d+)(\.0)?$', 1), '') as quote_link
     from judged_rows
     where outcome = 'post'
 ),
@@ -49,7 +50,10 @@ typed as (
         parse_time(account_created_at, $date_order) as account_created_at,
         parse_count(follower_count) as follower_count,
         parse_count(following_count) as following_count,
-        list_filter(coalesce(urls, links_in(clean_text))[:1000], lambda link: strlen(link) between 1 and 50000) as urls,
+        list_filter(
+            list_append(coalesce(urls, links_in(clean_text))[:1000], quote_link),
+            lambda link: strlen(link) between 1 and 50000
+        ) as urls,
         has_exact_id,
         line
     from timed

@@ -14,12 +14,9 @@ select
     * exclude (hashtags, mentions, links, short_links, expanded_links, followed_links),
     given_list(hashtags, getvariable('has_hashtags')) as hashtags,
     given_list(mentions, getvariable('has_mentions')) as mentions,
-    with_quoted_tweet(
-        case
-            when coalesce(followed_links, expanded_links, short_links) is not null
-                then list_transform(links, lambda link: coalesce(tidy(link[1]), tidy(link[2]), link[3]))
-        end,
-        text,
-        identifying(optional_id(quoted_post_id))
-    ) as urls
+    case
+        when coalesce(followed_links, expanded_links, short_links) is not null
+            then list_transform(links, lambda link: coalesce(tidy(link[1]), tidy(link[2]), link[3]))
+    end as urls,
+    identifying(tidy(quoted_post_id)) as linked_tweet_id
 from linked

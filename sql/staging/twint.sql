@@ -43,5 +43,6 @@ select
             then regexp_extract_all(mentions::varchar, 'screen_name[''"]: ?[''"]?(\w+)', 1)
         else given_list(mentions, getvariable('has_mentions'))
     end as mentions,
-    with_quoted_tweet(given_list(urls, getvariable('has_urls')), text, quoted_post_id) as urls
+    given_list(urls, getvariable('has_urls')) as urls,
+    quoted_post_id as linked_tweet_id
 from marked

@@ -2,27 +2,31 @@
 with wrapped as (
     select
         line,
-        coalesce(
-            tweet,
-            data.tweet,
-            data.tweetresult.result,
-            content.itemcontent.tweet_results.result,
-            item.itemcontent.tweet_results.result,
-            entry.content.itemcontent.tweet_results.result
-        ) as json
+        data,
+        case
+            when legacy is not null
+                then to_json(struct_pack(rest_id, source, legacy, core, "user", note_tweet, edit_control))
+            else coalesce(
+                tweet,
+                data.tweet,
+                data.tweetresult.result,
+                content.itemcontent.tweet_results.result,
+                item.itemcontent.tweet_results.result,
+                entry.content.itemcontent.tweet_results.result
+            )
+        end as json
     from records
-    where legacy is null and data.legacy is null
 ),
 
-tweets as (
-    select * exclude (data, content, item, entry) from records
-    where legacy is not null
-    union all by name
-    select line, unnest(data) from records
-    where legacy is null and data.legacy is not null
-    union all by name
-    select line, unnest(from_json(coalesce(json -> 'tweet', json), getvariable('inner_shape'))) from wrapped
+-- Zeeschuimer's `data` is parsed already. The rarer wrappings are parsed here.
+unwrapped as (
+    select
+        line,
+        if(json is null, data, from_json(coalesce(json -> 'tweet', json), getvariable('inner_shape'))) as tweet
+    from wrapped
 ),
+
+tweets as (select line, unnest(tweet) from unwrapped),
 
 with_originals as (
     select
@@ -82,11 +86,8 @@ select
         list_transform(whole_entities.user_mentions, lambda mention: mention.id_str)
     ) as mentions,
     -- The site leaves out an empty list. The text's t.co link is then a picture's.
-    with_quoted_tweet(
-        coalesce(list_transform(whole_entities.urls, lambda link: coalesce(link.expanded_url, link.url)), []),
-        text,
-        coalesce(original.legacy.quoted_status_id_str, legacy.quoted_status_id_str)
-    ) as urls,
+    coalesce(list_transform(whole_entities.urls, lambda link: coalesce(link.expanded_url, link.url)), []) as urls,
+    coalesce(original.legacy.quoted_status_id_str, legacy.quoted_status_id_str) as linked_tweet_id,
     legacy.favorite_count as like_count,
     legacy.retweet_count as repost_count,
     coalesce(author.core.screen_name, author.legacy.screen_name, "user".screen_name) as account_name,

@@ -49,11 +49,8 @@ select
                 list_transform(whole_entities.user_mentions, lambda mention: mention.id_str)
             )
     end as mentions,
-    with_quoted_tweet(
-        list_transform(whole_entities.urls, lambda link: coalesce(link.unwound.url, link.expanded_url, link.url)),
-        coalesce(original_text, extended_tweet.full_text, full_text, contents.text),
-        coalesce(original.quoted_status_id_str, quoted_status_id_str)
-    ) as urls,
+    list_transform(whole_entities.urls, lambda link: coalesce(link.unwound.url, link.expanded_url, link.url)) as urls,
+    coalesce(original.quoted_status_id_str, quoted_status_id_str) as linked_tweet_id,
     favorite_count as like_count,
     retweet_count as repost_count,
     "user".screen_name as account_name,

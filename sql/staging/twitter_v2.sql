@@ -25,14 +25,13 @@ included_users as (
 
 included_tweets as (
     select distinct on (line, included.id) *
-    from (select line, unnest(coalesce(includes.tweets, includes.posts)) as included from pages)
+    from (select line, unnest(includes.tweets) as included from pages)
 ),
 
 referring as (
     select
         *,
-        coalesce(referenced_tweets, referenced_posts) as referenced,
-        list_filter(referenced, lambda other: other.type in ('retweeted', 'reposted'))[1] as retweeted
+        list_filter(referenced_tweets, lambda other: other.type in ('retweeted', 'reposted'))[1] as retweeted
     from tweets
 ),
 
@@ -49,41 +48,33 @@ joined as (
         on referring.line = included_tweets.line and referring.retweeted.id = included_tweets.included.id
 ),
 
-noted as (
-    select
-        *,
-        coalesce(note_tweet, note_post) as note,
-        coalesce(original.note_tweet, original.note_post) as original_note
-    from joined
-),
-
 contents as (
     select
         *,
-        coalesce(original_note.text, original.text) as original_text,
+        coalesce(original.note_tweet.text, original.text) as original_text,
         case
-            when original.text is not null then coalesce(original_note.entities, original.entities)
-            else coalesce(note.entities, entities)
+            when original.text is not null then coalesce(original.note_tweet.entities, original.entities)
+            else coalesce(note_tweet.entities, entities)
         end as whole_entities
-    from noted
+    from joined
 )
 
 select
     line,
     case when coalesce(id, text, created_at) is null then 'notice' end as record_type,
     id as post_id,
-    coalesce(edit_history_tweet_ids[1], edit_history_post_ids[1]) as first_post_id,
+    edit_history_tweet_ids[1] as first_post_id,
     coalesce(author_id, profile.id) as account_id,
     -- created_at is only sent on request, but the id holds the time.
     coalesce(created_at, snowflake_time(id)::varchar) as posted_at,
-    coalesce(regexp_extract(text, '^RT @\w+: ') || original_text, note.text, text) as text,
-    (retweeted is not null or (referenced is null and starts_with(contents.text, 'RT @')))::varchar
+    coalesce(regexp_extract(text, '^RT @\w+: ') || original_text, note_tweet.text, text) as text,
+    (retweeted is not null or (referenced_tweets is null and starts_with(contents.text, 'RT @')))::varchar
         as is_repost,
-    coalesce(original.edit_history_tweet_ids[1], original.edit_history_post_ids[1], retweeted.id) as reposted_post_id,
+    coalesce(original.edit_history_tweet_ids[1], retweeted.id) as reposted_post_id,
     original.author_id as reposted_account_id,
-    list_filter(referenced, lambda other: other.type = 'replied_to')[1].id as reply_to_post_id,
+    list_filter(referenced_tweets, lambda other: other.type = 'replied_to')[1].id as reply_to_post_id,
     in_reply_to_user_id as reply_to_account_id,
-    list_filter(referenced, lambda other: other.type = 'quoted')[1].id as quoted_post_id,
+    list_filter(referenced_tweets, lambda other: other.type = 'quoted')[1].id as quoted_post_id,
     source as client,
     lang as language,
     list_transform(whole_entities.hashtags, lambda tag: tag.tag) as hashtags,

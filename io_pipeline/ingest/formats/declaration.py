@@ -32,6 +32,8 @@ class Format:
     shape: Shape | None = None
     # For its SQL to parse what `shape` leaves as text.
     inner_shape: Shape | list[Shape] | None = None
+    # A text that marks a record with other names for its keys, a pattern for those, and its replacement.
+    renamed_keys: tuple[str, str, str] | None = None
     # The keys of lists, at any depth, whose items are records of their own.
     nested_in: tuple[str, ...] = ()
     # They are looked for if a file starts with one of these keys, by default the same.

@@ -35,20 +35,16 @@ _V2_ENTITIES = {
 }
 _V2_NOTE = texts("text") | {"entities": _V2_ENTITIES}
 _V2_USER = texts("id username description created_at") | {"public_metrics": texts("followers_count following_count")}
-# X has renamed tweets to posts, in its keys too.
 _V2_CONTENT = texts("id type text author_id") | {
     "entities": _V2_ENTITIES,
     "note_tweet": _V2_NOTE,
-    "note_post": _V2_NOTE,
     "edit_history_tweet_ids": ["varchar"],
-    "edit_history_post_ids": ["varchar"],
 }
 _V2_TWEET = {
     **_V2_CONTENT,
     **texts("created_at source lang in_reply_to_user_id"),
     "public_metrics": texts("like_count retweet_count repost_count"),
     "referenced_tweets": [_V2_CONTENT],
-    "referenced_posts": [_V2_CONTENT],
     "author": _V2_USER,
 }
 V2 = Format(
@@ -64,9 +60,10 @@ V2 = Format(
     ),
     sql="twitter_v2",
     # `data` is a list in a page and an object in a stream.
-    shape=_V2_TWEET
-    | {"data": "varchar", "includes": {"users": [_V2_USER], "tweets": [_V2_CONTENT], "posts": [_V2_CONTENT]}},
+    shape=_V2_TWEET | {"data": "varchar", "includes": {"users": [_V2_USER], "tweets": [_V2_CONTENT]}},
     inner_shape=[_V2_TWEET],
+    # X now says post for tweet, in its keys too.
+    renamed_keys=("_post", r'"(note_|referenced_|edit_history_|)post(s|_ids|)"(\s*:)', r'"\1tweet\2"\3'),
     is_paged=True,
 )
 
@@ -94,6 +91,8 @@ _SITE_TWEET = {
     "edit_control": texts("initial_tweet_id"),
     # A tweet with limited visibility has all its fields in here.
     "tweet": "varchar",
+    # So has the answer to a request for one tweet.
+    "tweetResult": texts("result"),
 }
 _SITE_ENTRY = {"itemContent": {"tweet_results": texts("result")}}
 SITE = Format(
@@ -104,8 +103,8 @@ SITE = Format(
         "content.itemcontent.tweet_results", "item.itemcontent.tweet_results", "data.tweetresult.result",
     ),
     sql="twitter_site",
-    shape=_SITE_TWEET | {
-        "data": _SITE_TWEET | {"tweetResult": texts("result")},
+    shape=dict.fromkeys(_SITE_TWEET, "json") | {
+        "data": _SITE_TWEET,
         "content": _SITE_ENTRY,
         "item": _SITE_ENTRY,
         "entry": {"content": _SITE_ENTRY},
