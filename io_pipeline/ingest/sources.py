@@ -65,7 +65,8 @@ class Source:
     def _find_columns(self, campaign: Campaign) -> dict[str, str]:
         found = {}
         for ours, theirs in self.format.columns.items():
-            chosen = [campaign.columns[ours]] if ours in campaign.columns else []
+            # What is read by its shape cannot be mapped, though --column may repeat what is read anyway.
+            chosen = [campaign.columns[ours]] if ours in campaign.columns and not self.format.shape else []
             for candidate in chosen + theirs.split():
                 alike = [name for name in self.records.names if plain_name(name) == plain_name(candidate)]
                 alike = [name for name in alike if name == candidate] or alike

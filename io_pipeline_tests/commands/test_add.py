@@ -74,3 +74,18 @@ def test_a_column_of_zones_is_neither_used_nor_ignored_unasked(space):
     assert "read as UTC" in space.cli(
         "add", "d", space.write("d.csv", "account_id,posted_at\na,2021-04-24 12:00\n"), "--role", "io"
     )
+
+
+def test_a_mapping_may_repeat_what_a_format_reads_but_not_change_it(space):
+    links = [{"url": "https://a.example/1", "tcourl": "https://t.co/abcdefghij"}]
+    tweet = {
+        "id": 1,
+        "date": "2021-04-24T10:00:10Z",
+        "user": {"id": 2, "username": "ana"},
+        "rawContent": "x",
+        "links": links,
+    }
+    path = space.write("p.jsonl", [tweet])
+    for theirs in ("links", "links.tcourl"):
+        assert "Leave it out" in add(space, path, "--column", f"urls={theirs}", status=1)
+    assert "https://a.example/1" in add(space, path, "--column", "urls=links.url")

@@ -51,10 +51,10 @@ def test_the_published_lists_load_as_they_are(space):
 def test_events(space):
     events = read_events(
         space.lake().connect(),
-        space.write("e.csv", "Event;Date;Significance\na;25/03/2016;2,5\nb;01/04/2016;1\nc;2016-05;4\n"),
+        space.write("e.csv", "Event;Date;Significance\na;25/03/2016;2,5\nb;01/04/2016;1\nc;2016-05;4\nd;42461;3\n"),
     )
-    assert events.to_numpy().tolist() == [["2016-03", 2.5], ["2016-04", 1], ["2016-05", 4]]
-    for date in ("01/04/2016", "42461", "2016", "20160401"):
+    assert events.to_numpy().tolist() == [["2016-03", 2.5], ["2016-04", 1], ["2016-05", 4], ["2016-04", 3]]
+    for date in ("01/04/2016", "2016", "20160401"):
         with pytest.raises(UserError, match="unreadable or fits two orders"):
             read_events(space.lake().connect(), space.write("e.csv", f"date\n{date}\n"))
     with pytest.raises(UserError, match="'inf', which is not a number"):

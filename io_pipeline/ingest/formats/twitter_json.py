@@ -127,6 +127,7 @@ SNSCRAPE = Format(
     "snscrape or twscrape",
     "twitter",
     ("id date user.username rawcontent", "id date user.username content conversationid"),
+    {"urls": "links.url"},
     sql="snscrape",
     shape={
         **_SCRAPED_CONTENT,
