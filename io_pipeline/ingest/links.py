@@ -18,7 +18,7 @@ class CanonicalLink(NamedTuple):
 
 
 def identify_links(database: Database) -> None:
-    """From the table `links` to the view `canonical_links`."""
+    """From the table `links` to the table `canonical_links`."""
     import pyarrow as pa
 
     database.table("links/unwrapped_links")
@@ -30,7 +30,7 @@ def identify_links(database: Database) -> None:
     hosts = [host for (host,) in database.run("links/punycode_hosts").fetchall()]
     schema = pa.schema({"written_host": pa.string(), "decoded_host": pa.string()})
     database.register("decoded_hosts", pa.table([hosts, [*map(_decoded_host, hosts)]], schema=schema))
-    database.view("links/canonical_links")
+    database.table("links/canonical_links")
 
 
 def _decoded_host(host: str) -> str:
