@@ -24,8 +24,8 @@ demo: install
 	$(BIN)/io-pipeline demo
 
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -rs
-# These drive a browser, start a cluster with Postgres, or put a home through many runs, and take a minute or more each.
-SERVER_TESTS := io_pipeline_tests/operating io_pipeline_tests/report/test_pages.py
+# These drive a browser, start a cluster with Postgres, put a home through many runs or read real data. Each takes about a minute or more.
+SERVER_TESTS := $(addprefix io_pipeline_tests/,operating report/test_pages.py ingest/test_real_samples.py scoring/test_real_operations.py)
 
 test: install
 	$(PYTEST) $(addprefix --ignore=,$(SERVER_TESTS)) $(TESTS)
