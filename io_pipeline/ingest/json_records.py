@@ -106,7 +106,8 @@ def present_objects(chunk: Chunk, shape: Shape, database: Database) -> Chunk:
         mended = broken.select(["line", "mended"]).drop_null().rename_columns(rows.column_names).cast(rows.schema)
         rows = pa.concat_tables([rows.take(np.delete(np.arange(len(rows)), broken["place"].to_numpy())), mended])
         database.register("json_records", rows)
-    lost = broken.filter(pc.field("mended").is_null() & ~pc.field("is_blank"))["line"].to_pylist()
+    is_blank = pc.utf8_is_space(pc.field("record"))
+    lost = broken.filter(pc.field("mended").is_null() & ~is_blank)["line"].to_pylist()
     rejects = [Reject(line, "not a whole JSON object") for line in lost]
     return Chunk(rows, list(chunk.records_by_file), chunk.rejects + rejects)
 

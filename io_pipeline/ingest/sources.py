@@ -90,8 +90,11 @@ class Source:
         if self.format.shape:
             chunk = present_objects(chunk, self.format.shape, database)
             database.bind(inner_shape=json.dumps(self.format.inner_shape), renamed_keys=self.format.renamed_keys)
-            # Pages are read twice: to count their posts, and to take them.
-            (database.table if self.format.is_paged else database.view)("staging/json_fields", "records")
+            if self.format.is_paged:
+                # Pages are read twice: to count their posts, and to take them.
+                database.table("staging/json_fields", "records")
+            else:
+                database.view("staging/json_fields", "records")
         else:
             chunk = self.records.parse(chunk, self._text_shape, database)
             self._present_table(chunk, database)

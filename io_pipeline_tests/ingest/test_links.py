@@ -141,3 +141,7 @@ def test_what_is_and_is_not_a_share(space):
     assert space.read("p.csv", rows, platform="twitter").rows("select post_id, url, domain from url_shares order by 1") == [
         ("3", "t.co/abcdefghij", None), ("4", "a.example/1", "a.example"),
     ]  # fmt: skip
+
+
+def test_a_decimal_in_any_script_is_no_link(canonical):
+    assert canonical(["\u0663.\u0661\u0664", "пример.рф"]) == [None, "пример.рф"]

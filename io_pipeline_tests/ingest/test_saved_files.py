@@ -200,3 +200,8 @@ def test_one_post_counts_only_up_to_a_limit(space):
     )
     assert space.rows("select text, len(hashtags) from posts") == [(text[:50_000] + "…", 1000)]
     assert space.rows("from url_shares") == [] and "first 50,000 characters" in space.cli("status")
+
+
+def test_a_line_of_any_white_space_is_no_record(space):
+    space.read("p.jsonl", '{"account_id": "a", "posted_at": 1553509237}\n\x0b\n\x85\n\u3000\n')
+    assert space.counts() == {"read": 1, "kept": 1}

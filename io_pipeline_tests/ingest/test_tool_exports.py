@@ -283,3 +283,10 @@ def test_real_site_objects_and_jetstream_events(space):
     space.add("c", site, jetstream)
     assert sorted(space.build().column("select coalesce(text, '') from posts")) == sorted(texts)
     assert space.column("select count(follower_count + year(account_created_at)) from posts") == [len(tweets)]
+
+
+def test_a_quoted_id_from_a_spreadsheet_is_a_share_only_with_all_its_digits(space):
+    [row] = EXPORTS["4cat.csv"]
+    written = ["77.0", "1.120000000000000123e+18", "1.38589633655289e+18", "1.4e+18", "nan"]
+    space.read("p.csv", [row | {"id": n, "urls": "", "quote_tweet_id": one} for n, one in enumerate(written)])
+    assert shares(space) == ["twitter.com/i/status/1120000000000000123", "twitter.com/i/status/77"]

@@ -3,7 +3,7 @@ with desktop_hosts as (
     select
         link_origins.*,
         coalesce(decoded_host, written_host) as full_host,
-        regexp_matches(full_host, '\.[^\d._:\]-]{2,}$') as ends_in_letters,
+        regexp_matches(full_host, '\.[\pL\pM]{2,}$') as ends_in_letters,
         case
             -- These are sites of their own, as mobile.de is.
             when regexp_full_match(full_host, '(www\.)?(m|mobile|amp)\.((co|com|org|net)\.\w\w|\w+)')

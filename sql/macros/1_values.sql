@@ -96,6 +96,8 @@ create macro parse_list(raw) as case
     else split_items(regexp_replace(raw, '(?s)^\s*\[(.*)\]\s*$', '\1'))
 end;
 
+create macro is_json_object(raw) as json_valid(raw) and regexp_matches(raw, '^\s*\{');
+
 -- Several small files are read together. The higher bits of `line` then say which of them it is in.
 create macro file_of(line) as line >> 40;
 

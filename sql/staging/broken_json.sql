@@ -1,7 +1,7 @@
 -- One row per record that is not a whole JSON object. `mended` is null unless it can be made one.
 with broken as materialized (
     select * from json_records
-    where not (json_valid(record) and regexp_matches(record, '^\s*\{'))
+    where not is_json_object(record)
 ),
 
 -- Text cut inside an emoji leaves half a surrogate pair, which the parser refuses. Whole pairs and
@@ -24,6 +24,6 @@ marked as (
 select
     place,
     line,
-    regexp_full_match(record, '[\s\pZ]*') as is_blank,
-    case when json_valid(replaced) and regexp_matches(replaced, '^\s*\{') then replaced end as mended
+    record,
+    case when is_json_object(replaced) then replaced end as mended
 from marked

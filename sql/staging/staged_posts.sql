@@ -7,7 +7,7 @@ with timed as (
         case when has_exact_id and second(stated_time) = 0 then snowflake_time(post_id) end as id_time,
         coalesce(id_time >= stated_time and id_time < stated_time + interval 1 minute, false) as is_refined,
         with_plain_breaks(within_limit(text)) as clean_text,
-        'https://twitter.com/i/status/' || nullif(regexp_extract(linked_tweet_id, '^(\d+)(\.0)?$', 1), '') as quote_link
+        'https://twitter.com/i/status/' || nullif(regexp_extract(clean_id(linked_tweet_id), '^\d+$'), '') as quote_link
     from judged_rows
     where outcome = 'post'
 ),
